@@ -1,0 +1,92 @@
+// Package agent is what the readers of all agents' stores share: finding the
+// stores, waking on their changes and deciding when an outcome is believed.
+// Each folder below it reads one agent.
+package agent
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"dogwatch/backend/session"
+)
+
+// Agent describes one supported agent.
+type Agent struct {
+	Name string
+	// Programs are the names under which its processes run.
+	Programs []string
+	// Locate says where a user with this environment keeps its stores.
+	Locate func(getenv func(string) string, home string) []Location
+	// Open returns a reader of the sessions active since the given time.
+	Open func(path string, since time.Time) Reader
+	// Isolate rewrites a command, where it must, so that the agent does its
+	// work inside its own process tree, where a freeze reaches it.
+	Isolate func(ctx context.Context, command []string) ([]string, error)
+}
+
+// Location is a place where an agent's stores are, or may appear.
+type Location struct {
+	Agent string `json:"agent"`
+	Dir   string `json:"dir"`
+	// A store's file name is Prefix alone, or with a Suffix, anything between the two.
+	Prefix string `json:"prefix"`
+	Suffix string `json:"suffix,omitempty"`
+}
+
+// Reader reads one store, which it never writes.
+type Reader interface {
+	// Read returns what has changed since the last call. It may return
+	// conversations and an error together, when part of the store is damaged.
+	Read(ctx context.Context) (Delta, error)
+	Close() error
+}
+
+// Delta is the conversations that changed in a store, and the ids of those deleted.
+type Delta struct {
+	Changed []session.Conversation
+	Deleted []string
+}
+
+// Source is a store that was found, and what is wrong with it, if anything.
+type Source struct {
+	Agent   string `json:"agent"`
+	Path    string `json:"path"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// Set is the agents that Dogwatch knows.
+type Set []Agent
+
+// Named returns the agent of that name.
+func (s Set) Named(name string) (Agent, bool) {
+	return s.find(func(a Agent) bool { return a.Name == name })
+}
+
+// interpreters run a script that is named by their first argument.
+var interpreters = []string{"node", "bun", "sh", "bash", "python3"}
+
+// Running returns the agent that a command line runs, if it runs one.
+func (s Set) Running(args []string) (Agent, bool) {
+	if len(args) > 1 && slices.Contains(interpreters, filepath.Base(args[0])) {
+		args = args[1:]
+	}
+	return s.find(func(a Agent) bool { return len(args) > 0 && slices.Contains(a.Programs, filepath.Base(args[0])) })
+}
+
+func (s Set) find(match func(Agent) bool) (Agent, bool) {
+	if index := slices.IndexFunc(s, match); index >= 0 {
+		return s[index], true
+	}
+	return Agent{}, false
+}
+
+// Locate returns every agent's locations.
+func (s Set) Locate(getenv func(string) string, home string) []Location {
+	var locations []Location
+	for _, a := range s {
+		locations = append(locations, a.Locate(getenv, home)...)
+	}
+	return locations
+}

@@ -1,0 +1,33 @@
+// Package terminal is the terminal host and its client. The host is a process
+// of its own that starts programs, holds their terminals and their freezes,
+// keeps their output and reaps them, so that all this outlives the daemon.
+package terminal
+
+import "dogwatch/backend/ipc"
+
+// root carries the version of the protocol. A host may be older than the
+// daemon, so within a version fields and routes may only be added.
+const root = "/host/v1"
+
+// Service names the host of a state folder.
+func Service(stateDir string) ipc.Service { return ipc.Service{Dir: stateDir, Name: "host"} }
+
+// Size is a terminal's size in cells.
+type Size struct {
+	Cols int `json:"cols"`
+	Rows int `json:"rows"`
+}
+
+// Command is a program to start, with all that it inherits from its caller.
+type Command struct {
+	// Path is the executable, as found on the caller's PATH.
+	Path string   `json:"path"`
+	Args []string `json:"args"`
+	Dir  string   `json:"dir"`
+	// Env holds keys: it stays in memory, and is never written to disk.
+	Env   []string `json:"env"`
+	Umask int      `json:"umask"`
+	Size  Size     `json:"size"`
+	// Attached makes the program end with the terminal that attaches to it.
+	Attached bool `json:"attached"`
+}
