@@ -17,22 +17,15 @@ type Agent struct {
 	Name string
 	// Programs are the names under which its processes run.
 	Programs []string
+	// ServiceFlag marks the process of a service that does the work of all its sessions, if it has one.
+	ServiceFlag string
 	// Locate says where a user with this environment keeps its stores.
 	Locate func(getenv func(string) string, home string) []Location
 	// Open returns a reader of the sessions active since the given time.
 	Open func(path string, since time.Time) Reader
 	// Isolate rewrites a command, where it must, so that the agent does its
 	// work inside its own process tree, where a freeze reaches it.
-	Isolate func(ctx context.Context, command []string) ([]string, error)
-}
-
-// Location is a place where an agent's stores are, or may appear.
-type Location struct {
-	Agent string `json:"agent"`
-	Dir   string `json:"dir"`
-	// A store's file name is Prefix alone, or with a Suffix, anything between the two.
-	Prefix string `json:"prefix"`
-	Suffix string `json:"suffix,omitempty"`
+	Isolate func(ctx context.Context, path string, args []string) []string
 }
 
 // Reader reads one store, which it never writes.
@@ -89,4 +82,9 @@ func (s Set) Locate(getenv func(string) string, home string) []Location {
 		locations = append(locations, a.Locate(getenv, home)...)
 	}
 	return locations
+}
+
+// Describe is the source's problem as a sentence.
+func (s Source) Describe() string {
+	return session.Plain("Cannot read " + s.Agent + "'s store " + s.Path + ": " + s.Problem)
 }

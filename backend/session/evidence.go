@@ -82,8 +82,10 @@ type Program struct {
 	PID       int       `json:"pid"`
 	Born      int64     `json:"born"` // the OS's start time, which tells reused pids apart
 	StartedAt time.Time `json:"started_at"`
-	Frozen    bool      `json:"frozen"`
-	Exit      *Exit     `json:"exit,omitempty"`
+	// SubmittedAt is when Enter was last pressed in its terminal.
+	SubmittedAt time.Time `json:"submitted_at,omitzero"`
+	Frozen      bool      `json:"frozen"`
+	Exit        *Exit     `json:"exit,omitempty"`
 }
 
 // Exit is how a program ended.

@@ -53,6 +53,14 @@ func (g Gauge) Reading() string {
 	return g.format(g.Used) + " of " + g.format(g.Limit)
 }
 
+// LimitWords is the limit alone in words.
+func (g Gauge) LimitWords() string {
+	if g.Limit == 0 {
+		return "off"
+	}
+	return g.format(g.Limit)
+}
+
 // FormatSeconds writes a length of time in its two largest units.
 func FormatSeconds(seconds int64) string {
 	major, minor, units := seconds/60, seconds%60, "ms"

@@ -5,6 +5,8 @@ package session
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"time"
 )
 
@@ -130,4 +132,20 @@ func (s Session) urgency() int {
 		return 2
 	}
 	return 3
+}
+
+// Recent is how long a session stays listed after its last activity.
+const Recent = 24 * time.Hour
+
+// Names lists sessions' ids for a message, the first few if they are many.
+func Names(sessions []Session) string {
+	const most = 5
+	var ids []string
+	for _, s := range sessions[:min(len(sessions), most)] {
+		ids = append(ids, Plain(s.ID))
+	}
+	if len(sessions) > most {
+		ids = append(ids, fmt.Sprintf("and %d more", len(sessions)-most))
+	}
+	return strings.Join(ids, ", ")
 }

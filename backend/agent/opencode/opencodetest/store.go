@@ -44,7 +44,9 @@ type Store struct {
 }
 
 // Path is where OpenCode keeps its store under a home folder.
-func Path(home string) string { return filepath.Join(home, ".local", "share", "opencode", "opencode.db") }
+func Path(home string) string {
+	return filepath.Join(home, ".local", "share", "opencode", "opencode.db")
+}
 
 // Open opens or creates the store at path.
 func Open(t T, path string) *Store {
