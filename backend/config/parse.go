@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxCount    = 1e15
-	maxDuration = 100 * 365 * 24 * time.Hour
+	maxCount = 1e15
+	// MaxDuration is the longest duration that is accepted.
+	MaxDuration = 100 * 365 * 24 * time.Hour
 )
 
 var errNegative = errors.New("must not be negative")
@@ -45,7 +46,7 @@ func parseDurationIn(text string, unit time.Duration) (time.Duration, error) {
 	switch {
 	case length < 0:
 		return 0, fmt.Errorf("%s %w", text, errNegative)
-	case length > float64(maxDuration):
+	case length > float64(MaxDuration):
 		return 0, fmt.Errorf("%s is longer than 100 years", text)
 	}
 	return time.Duration(math.Ceil(length)), nil

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -14,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// ErrRunning is returned by Listen when another process holds the name.
+// ErrRunning is returned when another process holds the name.
 var ErrRunning = errors.New("already running")
 
 // ErrAway marks a call that failed because nothing answered.
@@ -38,43 +37,63 @@ func (s Service) makeDir() error {
 	return nil
 }
 
-// Listen claims the service's name. The claim lasts until release is called or
-// the process ends, so a crash leaves nothing to clean up.
-func (s Service) Listen() (listener net.Listener, release func(), err error) {
+// Claim is one process's hold on a service's name. It lasts until it is
+// released or the process ends, so a crash leaves nothing to clean up.
+type Claim struct {
+	service Service
+	lock    *flock.Flock
+	socket  *net.UnixListener
+}
+
+// Claim takes the service's name.
+func (s Service) Claim() (*Claim, error) {
 	if err := s.makeDir(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	lock := flock.New(s.file(".lock"))
 	if held, err := lock.TryLock(); err != nil {
-		return nil, nil, fmt.Errorf("cannot lock the state folder: %w", err)
+		return nil, fmt.Errorf("cannot lock the state folder: %w", err)
 	} else if !held {
-		return nil, nil, fmt.Errorf("the %s is %w", s.Name, ErrRunning)
+		return nil, fmt.Errorf("the %s is %w", s.Name, ErrRunning)
 	}
-	socket, err := s.bind()
-	if err != nil {
-		return nil, nil, errors.Join(fmt.Errorf("cannot open the %s's socket: %w", s.Name, err), lock.Unlock())
-	}
-	return socket, func() {
-		_ = socket.Close()
-		_ = os.Remove(s.file(".sock"))
-		_ = lock.Unlock()
-	}, nil
+	return &Claim{service: s, lock: lock}, nil
 }
 
-func (s Service) bind() (socket *net.UnixListener, err error) {
-	path := s.file(".sock")
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	err = withShortPath(path, func(short string) (err error) {
-		socket, err = net.ListenUnix("unix", &net.UnixAddr{Name: short, Net: "unix"})
+// Listen opens the service's socket, from when on it counts as running.
+func (c *Claim) Listen() (net.Listener, error) {
+	path := c.service.file(".sock")
+	_ = os.Remove(path) // left by a crash, if it is there
+	err := withShortPath(path, func(short string) (err error) {
+		c.socket, err = net.ListenUnix("unix", &net.UnixAddr{Name: short, Net: "unix"})
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot open the %s's socket: %w", c.service.Name, err)
 	}
-	socket.SetUnlinkOnClose(false) // the short path is no longer valid by then
-	return socket, os.Chmod(path, 0o600)
+	c.socket.SetUnlinkOnClose(false) // the short path is no longer valid by then
+	return c.socket, os.Chmod(path, 0o600)
+}
+
+// Release closes the socket and gives up the name.
+func (c *Claim) Release() {
+	if c.socket != nil {
+		_ = c.socket.Close()
+		_ = os.Remove(c.service.file(".sock"))
+	}
+	_ = c.lock.Unlock()
+}
+
+// Listen claims the name and opens the socket at once.
+func (s Service) Listen() (listener net.Listener, release func(), err error) {
+	claim, err := s.Claim()
+	if err != nil {
+		return nil, nil, err
+	}
+	if listener, err = claim.Listen(); err != nil {
+		claim.Release()
+		return nil, nil, err
+	}
+	return listener, claim.Release, nil
 }
 
 func (s Service) dial(ctx context.Context) (conn net.Conn, err error) {

@@ -3,7 +3,13 @@
 // keeps their output and reaps them, so that all this outlives the daemon.
 package terminal
 
-import "dogwatch/backend/ipc"
+import (
+	"encoding/json"
+
+	"dogwatch/backend/ipc"
+	"dogwatch/backend/process"
+	"dogwatch/backend/session"
+)
 
 // root carries the version of the protocol. A host may be older than the
 // daemon, so within a version fields and routes may only be added.
@@ -30,4 +36,34 @@ type Command struct {
 	Size  Size     `json:"size"`
 	// Attached makes the program end with the terminal that attaches to it.
 	Attached bool `json:"attached"`
+}
+
+// Spawn asks the host to start a program.
+type Spawn struct {
+	Command
+	Key string `json:"key"`
+	// Label is the daemon's own, and is handed back with the program. A daemon
+	// that crashed before it could store the session finds it again by this.
+	Label json.RawMessage `json:"label"`
+}
+
+// Held is a program that the host holds, running or not yet collected.
+type Held struct {
+	session.Program
+	Label json.RawMessage `json:"label"`
+}
+
+// frame is one message to an attached terminal.
+type frame struct {
+	Output []byte `json:"output,omitempty"`
+	// Notice is the reason for the freeze, for as long as there is one.
+	Notice string        `json:"notice,omitempty"`
+	Exit   *session.Exit `json:"exit,omitempty"`
+}
+
+const markVariable = "DOGWATCH_PROGRAM"
+
+// Tree returns all the processes of a hosted program.
+func Tree(p session.Program) process.Tree {
+	return process.Tree{Root: process.ID{PID: p.PID, Born: p.Born}, Mark: markVariable + "=" + p.Key}
 }

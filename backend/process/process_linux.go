@@ -1,0 +1,130 @@
+package process
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+func procFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+func names(dir string) ([]string, error) {
+	file, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Readdirnames(-1)
+}
+
+// Table lists the machine's processes.
+func Table() ([]Info, error) {
+	entries, err := names("/proc")
+	if err != nil {
+		return nil, fmt.Errorf("cannot list processes: %w", err)
+	}
+	table := make([]Info, 0, len(entries))
+	for _, entry := range entries {
+		if entry[0] > '9' {
+			continue
+		}
+		pid, _ := strconv.Atoi(entry)
+		if info, err := lookup(pid); err == nil {
+			table = append(table, info)
+		}
+	}
+	return table, nil
+}
+
+// Indexes into what follows the name in a stat file; see proc_pid_stat(5).
+const statState, statParent, statSession, statThreads, statStart = 0, 1, 3, 17, 19
+
+// readStat makes three system calls where os.ReadFile makes nine. A freeze
+// reads this file for every process on the machine.
+func readStat(path string) ([]string, error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unix.Close(fd) //nolint:errcheck // only read
+	var buffer [512]byte
+	n, err := unix.Read(fd, buffer[:])
+	if err != nil {
+		return nil, err
+	}
+	// The name may itself hold spaces and brackets.
+	fields := strings.Fields(string(buffer[bytes.LastIndexByte(buffer[:n], ')')+1 : n]))
+	if len(fields) <= statStart {
+		return nil, fmt.Errorf("%s is cut short", path)
+	}
+	return fields, nil
+}
+
+func lookup(pid int) (Info, error) {
+	stat, err := readStat(procFile(pid, "stat"))
+	if err != nil {
+		return Info{}, err
+	}
+	info := Info{ID: ID{PID: pid}, stopped: stat[statState] == "T"}
+	// A process whose first thread has ended shows as a zombie while the others run.
+	info.dead = stat[statState] == "X" || stat[statState] == "Z" && stat[statThreads] == "1"
+	info.Parent, _ = strconv.Atoi(stat[statParent])
+	info.Session, _ = strconv.Atoi(stat[statSession])
+	info.Born, err = strconv.ParseInt(stat[statStart], 10, 64)
+	return info, err
+}
+
+// activityOf looks at every thread: each stops on its own.
+func activityOf(id ID) activity {
+	threads, _ := names(procFile(id.PID, "task"))
+	doing := still
+	for _, thread := range threads {
+		stat, err := readStat(procFile(id.PID, "task/"+thread+"/stat"))
+		switch {
+		case err != nil, strings.Contains("TtZX", stat[statState]):
+		case stat[statState] == "D":
+			doing = blocked
+		case id.Alive():
+			return running
+		}
+	}
+	return doing
+}
+
+// nap sleeps for less than the millisecond that Go's timers round up to.
+func nap(length time.Duration) {
+	_ = unix.Nanosleep(new(unix.NsecToTimespec(int64(length))), nil)
+}
+
+func readList(pid int, name string) []string {
+	content, _ := os.ReadFile(procFile(pid, name))
+	return strings.FieldsFunc(string(content), func(r rune) bool { return r == 0 })
+}
+
+// Args returns a process's command line, or nothing if it cannot be read.
+func Args(pid int) []string { return readList(pid, "cmdline") }
+
+func hasEnv(pid int, entry string) bool { return slices.Contains(readList(pid, "environ"), entry) }
+
+// Dir returns a process's working folder, or nothing if it cannot be read.
+func Dir(pid int) string {
+	dir, _ := os.Readlink(procFile(pid, "cwd"))
+	return dir
+}
+
+// OpenFiles returns the paths that a process holds open, where the OS tells.
+func OpenFiles(pid int) (paths []string) {
+	descriptors, _ := names(procFile(pid, "fd"))
+	for _, descriptor := range descriptors {
+		if path, err := os.Readlink(procFile(pid, "fd/"+descriptor)); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
