@@ -39,7 +39,7 @@ func (d *Desktop) Do(action view.Action) (err error) {
 	case view.Start:
 		d.startDaemon()
 	case view.Quit:
-		go runtime.Quit(d.wails()) // it calls Stop, which waits for this action
+		go runtime.Quit(d.wails) // it calls Stop, which waits for this action
 	default:
 		err = fmt.Errorf("unknown action %q", action.Verb)
 	}

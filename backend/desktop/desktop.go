@@ -37,9 +37,8 @@ type Desktop struct {
 	life    context.Context
 	end     context.CancelFunc
 	stopped chan struct{}
-	// wails is the context for Wails' runtime, from the moment that Serve has it.
-	wails func() context.Context
-	begin chan context.Context
+	// wails is the context for Wails' runtime, which Serve is given before the page loads.
+	wails context.Context
 }
 
 // Open claims the state folder's one app, or returns ErrRaised. Call it on the
@@ -49,6 +48,10 @@ func Open(stateDir string) (*Desktop, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := needDisplay(); err != nil {
+		release()
+		return nil, err
+	}
 	d := &Desktop{
 		client:   api.NewClient(stateDir),
 		launches: launches,
@@ -56,17 +59,15 @@ func Open(stateDir string) (*Desktop, error) {
 		tray:     tray.Open(),
 		actions:  make(chan view.Action, 16),
 		stopped:  make(chan struct{}),
-		begin:    make(chan context.Context, 1),
 	}
 	d.life, d.end = context.WithCancel(context.Background())
-	d.wails = sync.OnceValue(func() context.Context { return <-d.begin })
 	d.change(func(s *Snapshot) { s.Starting = true })
 	return d, nil
 }
 
 // Serve starts the daemon and runs every part until Stop.
 func (d *Desktop) Serve(wails context.Context) {
-	d.begin <- wails
+	d.wails = wails
 	defer close(d.stopped)
 	var parts sync.WaitGroup
 	defer parts.Wait()

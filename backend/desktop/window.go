@@ -16,9 +16,9 @@ func (d *Desktop) serveWindow() {
 	for snapshot := range d.snapshot.Follow(d.life) {
 		if next := view.WindowTitle(snapshot.State); next != title {
 			title = next
-			runtime.WindowSetTitle(d.wails(), title)
+			runtime.WindowSetTitle(d.wails, title)
 		}
-		runtime.EventsEmit(d.wails(), "snapshot", snapshot)
+		runtime.EventsEmit(d.wails, "snapshot", snapshot)
 		time.Sleep(frame)
 	}
 }
@@ -29,6 +29,6 @@ func (d *Desktop) raise(visit Visit) {
 		visit.Serial = s.Visit.Serial + 1
 		s.Visit = visit
 	})
-	runtime.WindowShow(d.wails())
-	unbury(d.wails())
+	runtime.WindowShow(d.wails)
+	unbury(d.wails)
 }

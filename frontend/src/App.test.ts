@@ -81,7 +81,7 @@ test('no shortcut, and no second click of a double click, decides a review', asy
 test('text from an agent stays text', () => {
   const title = '<img src=x onerror=alert(1)> Vec<T>'
   open(aSnapshot({ sessions: [aSession({ title, summary: title, warnings: [title] })], alerts: [anAlert({ title, message: title })] }))
-  expect(screen.getAllByText(title)).toHaveLength(5)
+  expect(screen.getAllByText(title, { exact: false })).toHaveLength(5)
   expect(document.querySelector('img')).toBeNull()
 })
 

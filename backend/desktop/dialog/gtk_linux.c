@@ -77,7 +77,7 @@ Review *review_new(uintptr_t owner) {
   Review *r = g_new0(Review, 1);
   r->owner = owner;
   r->dialog = g_object_new(GTK_TYPE_DIALOG, "title", "Dogwatch review", "modal", TRUE, "default-width", 540,
-                           "window-position", GTK_WIN_POS_CENTER, "border-width", 10, NULL);
+                           "window-position", GTK_WIN_POS_CENTER, "border-width", 16, "icon-name", "dialog-warning", NULL);
   gtk_window_set_keep_above(GTK_WINDOW(r->dialog), TRUE);
 
   // A group of its own keeps the modal grab off the main window.
@@ -85,7 +85,7 @@ Review *review_new(uintptr_t owner) {
   gtk_window_group_add_window(group, GTK_WINDOW(r->dialog));
   g_object_unref(group);
 
-  GtkContainer *body = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "margin", 6, "margin-bottom", 16, NULL);
+  GtkContainer *body = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "margin-bottom", 16, NULL);
   gtk_container_add(body, r->title = wrapping(label("review-title")));
   gtk_container_add(body, r->reason = wrapping(label("")));
   gtk_container_add(body, r->dir = wrapping(label("dim-label")));

@@ -168,7 +168,9 @@ func (c canvas) count(n int, glyph func()) {
 	middle := ink.Min.Add(ink.Max)
 	c.SetFontFace(face)
 	c.SetHexColor(white)
-	c.DrawString(text, float64(Size-middle.X.Round())/2, float64(Size-middle.Y.Round())/2)
+	for smear := -1.0; smear <= 1; smear++ { // even bold is thin at a panel's size
+		c.DrawString(text, float64(Size-middle.X.Round())/2+smear, float64(Size-middle.Y.Round())/2)
+	}
 }
 
 // must is for the embedded font, which only a bug could fail to load.

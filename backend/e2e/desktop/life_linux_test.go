@@ -3,6 +3,7 @@ package desktop
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -71,4 +72,11 @@ func TestADaemonThatIsAwayShows(t *testing.T) {
 	d.clickInMenu("Start watching")
 	d.expectTray(calm)
 	d.expectText(window, "All quiet")
+}
+
+func TestWithNoDisplayItSaysSo(t *testing.T) {
+	said, err := rig.NewUser(t).Command(rig.Binary("dogwatch-app")).CombinedOutput()
+	if err == nil || !strings.Contains(string(said), "no display") || strings.Count(string(said), "\n") != 1 {
+		t.Errorf("got %v: %s", err, said)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"dogwatch/backend/api"
@@ -186,4 +187,24 @@ func TestDialogsQueue(t *testing.T) {
 	third.expectPutOff()
 	d.expectGone(dialogTitle)
 	d.expectTray(red(1))
+}
+
+func TestAStaleAnswerIsRefusedInSight(t *testing.T) {
+	d := newDesk(t)
+	d.launch()
+	a := d.overreach("stale", "Answered twice")
+	a.expectDialog()
+	d.pointAt(dialog, "Stop agent")
+
+	// With the app held, its dialog outlasts the review.
+	d.must(d.app.Process.Signal(syscall.SIGSTOP))
+	resume := func() { _ = d.app.Process.Signal(syscall.SIGCONT) }
+	defer resume()
+	d.user.Run("review", a.id)
+	d.run("xdotool", "click", "1")
+	resume()
+
+	d.expectText(window, "That was not done")
+	d.screenshot("refused")
+	a.expectApproved()
 }

@@ -139,7 +139,13 @@ func (d *desk) press(in role, label string) {
 // click presses a button with the pointer, which a modal grab would block.
 func (d *desk) click(in role, label string) {
 	d.Helper()
+	d.pointAt(in, label)
+	d.run("xdotool", "click", "1")
+}
+
+func (d *desk) pointAt(in role, label string) {
+	d.Helper()
 	var box struct{ X, Y, Width, Height int32 }
 	d.must(d.button(in, label).Call(atspi+"Component.GetExtents", 0, uint32(0)).Store(&box))
-	d.run("xdotool", "mousemove", strconv.Itoa(int(box.X+box.Width/2)), strconv.Itoa(int(box.Y+box.Height/2)), "click", "1")
+	d.run("xdotool", "mousemove", strconv.Itoa(int(box.X+box.Width/2)), strconv.Itoa(int(box.Y+box.Height/2)))
 }

@@ -24,6 +24,11 @@
   // A newer daemon may know more states.
   const { icon, tone } = $derived(looks[session.state] ?? looks.unknown)
   const facts = $derived([folderName(session.dir), session.agent, session.guarded && 'guarded'].filter(Boolean).join(' · '))
+  const detail = $derived.by(() => {
+    const { state, summary, slow } = session
+    const rest = summary.toLowerCase().startsWith(state) ? summary.slice(state.length) : ` · ${summary}`
+    return plain(rest) + (slow ? ' · slow' : '')
+  })
 </script>
 
 <li>
@@ -34,12 +39,7 @@
         <h3 class="clip" title={plain(session.title)}>{plain(session.title || session.id)}</h3>
         <p class="facts muted clip" title={plain(session.dir)}>{facts}</p>
       </div>
-      <div class="line">
-        <p class="state">{session.state}{session.slow ? ', slow' : ''}</p>
-        {#if session.summary.toLowerCase() !== session.state}
-          <p class="muted clip" title={plain(session.summary)}>{plain(session.summary)}</p>
-        {/if}
-      </div>
+      <p class="summary muted clip" title={plain(session.summary)}><span class="state">{session.state}</span>{detail}</p>
       <Warnings {session} />
     </div>
   </div>
@@ -81,11 +81,10 @@
   }
 
   .state {
-    flex: none;
     color: var(--tone);
   }
 
-  .state::first-letter {
+  .summary::first-letter {
     text-transform: uppercase;
   }
 </style>
