@@ -1,3 +1,5 @@
+//go:build !bindings
+
 // Dogwatch-app is the tray, the window, the notifications and the review dialog.
 // It is only a client of the daemon: closing it changes nothing for an agent.
 package main

@@ -1,7 +1,6 @@
-//go:build !linux || bindings
+//go:build !linux
 
 package desktop
 
-// needDisplay has nothing to check on macOS and Windows, or when Wails runs
-// the app only to list its bindings.
+// needDisplay has nothing to check where every login has one.
 func needDisplay() error { return nil }
