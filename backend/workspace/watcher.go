@@ -162,6 +162,20 @@ func (w *Watcher) run() {
 			w.add(w.root, rootRules(w.root), true, func(string, fs.DirEntry) {})
 			close(reloaded)
 		case <-w.stop:
+			w.drain(events)
+			return
+		}
+	}
+}
+
+// drain takes the events that are on their way, so that a program's last changes are counted.
+func (w *Watcher) drain(events <-chan fsnotify.Event) {
+	defer w.endMove()
+	for deadline := time.Now().Add(moveWait); time.Now().Before(deadline); {
+		select {
+		case event := <-events:
+			w.handle(event)
+		case <-time.After(2 * time.Millisecond):
 			return
 		}
 	}
