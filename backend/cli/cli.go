@@ -54,7 +54,7 @@ that reaches your limits until you have reviewed what it did.`,
 		Example: `  dogwatch start
   dogwatch run --max-mutations 20 -- opencode
   dogwatch status --watch`,
-		SilenceErrors: true, SilenceUsage: true,
+		SilenceErrors: true, SilenceUsage: true, DisableSuggestions: true,
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	root.PersistentFlags().StringVar(&a.configFile, "config", "", "read this config `file` instead of the usual one")

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,13 @@ func newEvents(a *app) *cobra.Command {
 	var filter session.Filter
 	var follow bool
 	cmd := &cobra.Command{
-		Use: "events [ID]", Short: "Print the timeline, oldest first", Args: optionalID,
+		Use: "events [ID]", Short: "Print the timeline, oldest first",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("last") && filter.Last < 1 {
+				return fmt.Errorf("--last: %d is less than 1", filter.Last)
+			}
+			return optionalID(cmd, args)
+		},
 		Example: "  dogwatch events --unacked\n  dogwatch events shop --since 14:30\n  dogwatch events --follow --json",
 		RunE: a.action(needsDaemon, func(ctx context.Context, args []string) error {
 			return runEvents(ctx, a, filter, follow, args)
@@ -31,9 +38,6 @@ func newEvents(a *app) *cobra.Command {
 }
 
 func runEvents(ctx context.Context, a *app, filter session.Filter, follow bool, args []string) error {
-	if filter.Last < 0 {
-		return usagef("--last: %d must not be negative", filter.Last)
-	}
 	if len(args) > 0 {
 		s, err := a.client.Session(ctx, args[0])
 		if err != nil {

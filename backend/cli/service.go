@@ -41,11 +41,13 @@ func newStop(a *app) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&stop.All, "all", false, "end all hosted programs")
 	cmd.Flags().BoolVar(&stop.Unguard, "unguard", false, "thaw hosted programs and let them go on unguarded")
-	cmd.MarkFlagsMutuallyExclusive("all", "unguard")
 	return cmd
 }
 
 func runStop(ctx context.Context, a *app, stop api.Stop) error {
+	if stop.All && stop.Unguard {
+		return usagef("give --all or --unguard, not both")
+	}
 	// A host with no daemon still holds programs, or is about to start another.
 	if terminal.Service(a.paths.State).Running(ctx) {
 		if err := startDaemon(ctx, a.paths); err != nil {

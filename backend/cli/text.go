@@ -104,7 +104,7 @@ func sessionDetails(s session.Session) string {
 	if s.Guarded {
 		origin += ", guarded"
 	}
-	rows := [][]string{{"Session", s.ID}, {"Title", s.Title}, {"State", stateWords(s) + ": " + s.Summary}, {"Origin", origin}}
+	rows := [][]string{{"Session", s.ID}, {"Title", s.Title}, {"State", stateWords(s)}, {"", s.Summary}, {"Origin", origin}}
 	if s.Agent != "" {
 		rows = append(rows, []string{"Agent", s.Agent})
 	}

@@ -64,7 +64,9 @@ func ParseCount(text string) (int64, error) {
 	}
 	number, ok := parseNumber(digits)
 	number *= scale
-	switch {
+	switch _, decimals, _ := strings.Cut(digits, "."); {
+	case ok && scale == 1 && len(decimals) == 3 && !strings.ContainsAny(decimals, "eE"):
+		return 0, fmt.Errorf("%q could be a decimal or thousands; write it without the dot", text)
 	case !ok, math.Abs(number-math.Round(number)) > 1e-6, number > 0 && number < 0.5:
 		return 0, fmt.Errorf("%q is not a whole number such as 50, 200k or 1.5M", text)
 	case number < 0:

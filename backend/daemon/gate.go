@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 
@@ -136,8 +137,7 @@ func (d *daemon) Kill(ctx context.Context, id string, kill api.Kill) (session.Se
 
 // end returns once a program has ended and the host has reported it.
 func (d *daemon) end(ctx context.Context, e *entry) error {
-	err := d.host.Program(e.Launch.Key).End()
-	if refusal, ok := errors.AsType[*ipc.Error](err); err != nil && (!ok || refusal.Status != http.StatusNotFound) {
+	if err := d.host.Program(e.Launch.Key).End(); err != nil && !errors.Is(err, os.ErrProcessDone) {
 		return err
 	}
 	return d.await(ctx, func() bool { return !e.running() })

@@ -5,6 +5,7 @@ package guard
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -28,7 +29,8 @@ var ErrStale = errors.New("that review is no longer pending")
 
 // Subject is the guarded process tree.
 type Subject interface {
-	// Freeze returns nil once the whole tree is verified to be stopped.
+	// Freeze returns nil once the whole tree is verified to be stopped, and
+	// os.ErrProcessDone if it has ended.
 	Freeze(reason string) error
 	Thaw() error
 	// RunsTools reports whether an agent has a tool's process running.
@@ -49,8 +51,9 @@ type Guard struct {
 	// outside are the latest edits that were taken for the user's own.
 	outside []workspace.Edit
 
-	toolsAt  time.Time
-	hadTools bool
+	verifiedAt time.Time
+	toolsAt    time.Time
+	hadTools   bool
 }
 
 // Start begins to count changes below dir, going on from the ledger. Nothing is
@@ -139,7 +142,10 @@ func (g *Guard) update(change func(now time.Time) (changed bool)) {
 
 func (g *Guard) freeze(trip session.Trip) {
 	trip.NotPaused = ""
-	if err := g.subject.Freeze(trip.Reached); err != nil {
+	if err := g.subject.Freeze(trip.Reached); errors.Is(err, os.ErrProcessDone) {
+		g.armed = false // it has ended by itself, so there is nothing to hold or to approve
+		return
+	} else if err != nil {
 		trip.NotPaused = err.Error()
 	}
 	g.ledger.Trip = &trip
@@ -158,8 +164,8 @@ func (g *Guard) edit(edit workspace.Edit) {
 		switch {
 		case trip != nil && trip.NotPaused == "" && edit.At.Sub(trip.At) > inFlight:
 			g.ledger.Files.AddOutside(edit)
-			if g.armed && now.Sub(g.toolsAt) > inFlight {
-				g.toolsAt = now
+			if g.armed && now.Sub(g.verifiedAt) > inFlight {
+				g.verifiedAt = now
 				g.freeze(*trip) // in case it is the tree's own, continued behind our back
 			}
 		case !idleSince.IsZero() && edit.At.Sub(idleSince) > inFlight && !g.runsTools(now):

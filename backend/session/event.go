@@ -77,7 +77,7 @@ type Event struct {
 // Open reports whether the event counts in the tray. Acknowledging a review
 // only silences it: it counts until it is decided.
 func (e Event) Open() bool {
-	return e.Severity != Log && !e.Resolved && (!e.Acked || e.Kind == KindReview)
+	return (e.Severity == Alarm || e.Severity == Notice) && !e.Resolved && (!e.Acked || e.Kind == KindReview)
 }
 
 // Unacked reports whether the event still asks to be acknowledged.
@@ -113,13 +113,14 @@ func Reconcile(s Session, incidents []Incident, known map[string]Event, firstRun
 			continue
 		case !seen:
 			severity := cmp.Or(policies[incident.Kind].severity, Log)
-			event = Event{Key: incident.Key, Time: incident.At, SeenAt: incident.At, Kind: incident.Kind, Severity: severity}
-		case old.Resolved && !incident.At.After(old.SeenAt):
+			event = Event{Key: incident.Key, Time: incident.At.Truncate(time.Microsecond), Kind: incident.Kind, Severity: severity}
+		case old.Resolved && incident.At.Sub(old.SeenAt) < time.Microsecond:
 			// Old evidence that is on top again, as after an undo.
 			continue
 		case old.Resolved:
-			event.Resolved, event.SeenAt = false, incident.At
+			event.Resolved = false
 		}
+		event.SeenAt = incident.At.Truncate(time.Microsecond).UTC() // as it is stored
 		event.SessionID, event.Title, event.Dir = s.ID, s.Title, s.Dir
 		event.Cause, event.Message = incident.Cause, incident.Message
 		if event != old {

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -47,7 +48,7 @@ func (c Client) Spawn(spawn Spawn) (Held, error) { return post[Held](c, "/progra
 // Program returns the handle of a hosted program.
 func (c Client) Program(key string) Handle { return Handle{c, "/programs/" + key + "/"} }
 
-// Handle acts on one hosted program.
+// Handle acts on one hosted program. What needs it running fails with os.ErrProcessDone once it is not.
 type Handle struct {
 	client Client
 	path   string
@@ -55,6 +56,9 @@ type Handle struct {
 
 func (h Handle) do(verb string, in any) error {
 	_, err := post[ipc.None](h.client, h.path+verb, in)
+	if refusal, ok := errors.AsType[*ipc.Error](err); ok && refusal.Status == http.StatusGone {
+		return os.ErrProcessDone
+	}
 	return err
 }
 

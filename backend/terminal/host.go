@@ -19,8 +19,9 @@ import (
 const (
 	// arrival is how long the host waits for the daemon that started it, and
 	// for the terminal that is to attach to a program.
-	arrival      = 30 * time.Second
-	reviveAtMost = time.Second
+	arrival = 30 * time.Second
+	// The gap between restarts of a daemon that keeps dying doubles between these.
+	leastGap, mostGap = 10 * time.Millisecond, 2 * time.Second
 )
 
 // host holds the programs. It lives while it has any, or a daemon.
@@ -71,6 +72,7 @@ func Serve(ctx context.Context, stateDir string, revive func(context.Context) er
 // keepDaemon restarts a daemon that died, and returns when the host is no longer needed.
 func (h *host) keepDaemon(ctx context.Context) {
 	nextTry := time.Now().Add(arrival)
+	gap := leastGap
 	for hadDaemon := false; ctx.Err() == nil; {
 		h.mu.Lock()
 		away, farewell, empty, changed := h.daemon == nil, h.farewell, len(h.programs) == 0, h.changed.next()
@@ -90,7 +92,10 @@ func (h *host) keepDaemon(ctx context.Context) {
 		case !hadDaemon && empty:
 			return
 		default:
-			nextTry = time.Now().Add(reviveAtMost)
+			if gap = min(2*gap, mostGap); time.Since(nextTry) > mostGap {
+				gap = leastGap
+			}
+			nextTry = time.Now().Add(gap)
 			if err := h.revive(ctx); err != nil {
 				if slog.Error("cannot restart the daemon", "error", err); empty {
 					return
@@ -170,7 +175,7 @@ func (h *host) find(key string) (*hosted, error) {
 	if p := h.programs[key]; p != nil {
 		return p, nil
 	}
-	return nil, ipc.Refuse(http.StatusNotFound, "%v", errEnded)
+	return nil, errEnded
 }
 
 // attach shows a program to a terminal, and ends it if its owner's closes.

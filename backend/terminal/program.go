@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"iter"
 	"log/slog"
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"sync"
 	"time"
 
+	"dogwatch/backend/ipc"
 	"dogwatch/backend/process"
 	"dogwatch/backend/session"
 )
@@ -32,7 +34,7 @@ const (
 // kittyEnter is Enter in a terminal that reports every key as an escape code.
 var kittyEnter = []byte("\x1b[13u")
 
-var errEnded = errors.New("the program has ended")
+var errEnded = ipc.Refuse(http.StatusGone, "the program has ended")
 
 // program is one hosted program and its terminal.
 type program struct {

@@ -4,15 +4,19 @@ package rig
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
 	"dogwatch/backend/api"
+	"dogwatch/backend/session"
 	"dogwatch/backend/terminal"
 )
 
@@ -95,32 +99,64 @@ func (u *User) Run(args ...string) string {
 
 // Patience is how long a test waits for what should happen at once. It is no
 // speed target: it only ends a test that would otherwise hang.
-const Patience = 90 * time.Second
+var Patience = 60 * time.Second
 
 // Await returns the daemon's state as soon as it meets the condition.
 func (u *User) Await(what string, met func(api.State) bool) (last api.State) {
 	u.t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
-	done := fmt.Errorf("%s", what)
 	err := u.Client.Subscribe(ctx, false, func(state api.State, _ api.Update) error {
 		if last = state; state.Connected && met(state) {
-			return done
+			return io.EOF
 		}
 		return nil
 	})
-	if err != done { //nolint:errorlint // our own value, never wrapped
+	if !errors.Is(err, io.EOF) {
 		u.t.Fatalf("gave up waiting for %s; the last state was %+v", what, last)
 	}
 	return last
 }
 
+// AwaitState returns a session as soon as it is in the given state.
+func (u *User) AwaitState(id string, want session.State) (found session.Session) {
+	u.t.Helper()
+	u.Await(id+" to be "+string(want), func(state api.State) bool {
+		found, _ = state.Session(id)
+		return found.State == want
+	})
+	return found
+}
+
+// Alerts returns every alarm and notice that there has been, oldest first.
+func (u *User) Alerts() []session.Event {
+	u.t.Helper()
+	events, err := u.Client.Events(context.Background(), session.Filter{})
+	if err != nil {
+		u.t.Fatalf("%v", err)
+	}
+	return slices.DeleteFunc(events, func(e session.Event) bool { return e.Severity == session.Log })
+}
+
+// Files returns the names in the project that match a pattern.
+func (u *User) Files(pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(u.Project), pattern)
+	return names
+}
+
 // Eventually waits for a condition that gives no signal of its own.
 func Eventually(t T, what string, met func() bool) {
 	t.Helper()
+	if !poll(met) {
+		t.Fatalf("gave up waiting for %s", what)
+	}
+}
+
+func poll(met func() bool) bool {
 	for deadline := time.Now().Add(Patience); !met(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
+			return false
 		}
 	}
+	return true
 }
