@@ -1,0 +1,137 @@
+//go:build agents
+
+package agents
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+)
+
+type object = map[string]any
+
+// answer is one scripted reply of the model server.
+type answer func(w http.ResponseWriter, r *http.Request)
+
+// model speaks OpenAI's chat completions on loopback, from a script.
+type model struct {
+	url    string
+	mu     sync.Mutex
+	script []answer
+	asked  int
+}
+
+const title = "Shop task"
+
+func startModel(t *testing.T) *model {
+	m := &model{}
+	server := httptest.NewServer(m)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	m.url = server.URL + "/v1"
+	return m
+}
+
+// will sets the script. Its last answer is repeated.
+func (m *model) will(script ...answer) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.script, m.asked = script, 0
+}
+
+func (m *model) requests() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.asked
+}
+
+func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var request struct{ Tools []any }
+	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	next := says(title) // only the request for a title offers no tools
+	if len(request.Tools) > 0 {
+		m.mu.Lock()
+		next = m.script[min(m.asked, len(m.script)-1)]
+		m.asked++
+		m.mu.Unlock()
+	}
+	next(w, r)
+}
+
+func send(w http.ResponseWriter, chunk object) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	chunk["id"], chunk["object"], chunk["model"] = "mock", "chat.completion.chunk", "mock-1"
+	encoded, _ := json.Marshal(chunk)
+	fmt.Fprintf(w, "data: %s\n\n", encoded)
+	w.(http.Flusher).Flush()
+}
+
+func sendDelta(w http.ResponseWriter, delta object) {
+	send(w, object{"choices": []object{{"index": 0, "delta": delta}}})
+}
+
+// tokensPerAnswer is what the gauge counts of each finished answer: 900 uncached in, 100 out.
+const tokensPerAnswer = 1000
+
+func finish(w http.ResponseWriter, reason string) {
+	send(w, object{
+		"choices": []object{{"index": 0, "delta": object{}, "finish_reason": reason}},
+		"usage":   object{"prompt_tokens": 1200, "completion_tokens": 100, "total_tokens": 1300, "prompt_tokens_details": object{"cached_tokens": 300}},
+	})
+	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func says(text string) answer {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		sendDelta(w, object{"role": "assistant", "content": text})
+		finish(w, "stop")
+	}
+}
+
+var calls int
+
+func callsTool(name string, arguments object) answer {
+	calls++
+	id := fmt.Sprint("call_", calls)
+	encoded, _ := json.Marshal(arguments)
+	return func(w http.ResponseWriter, _ *http.Request) {
+		sendDelta(w, object{"role": "assistant", "tool_calls": []object{
+			{"index": 0, "id": id, "type": "function", "function": object{"name": name, "arguments": string(encoded)}},
+		}})
+		finish(w, "tool_calls")
+	}
+}
+
+func refuses(status int) answer {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Retry-After", "1")
+		w.WriteHeader(status)
+		_ = json.NewEncoder(w).Encode(object{"error": object{"message": http.StatusText(status)}})
+	}
+}
+
+// breaksOff ends the stream cleanly after the text, if any, without finishing.
+func breaksOff(text string) answer {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		if text != "" {
+			sendDelta(w, object{"role": "assistant", "content": text})
+		}
+	}
+}
+
+func neverFinishes(text string) answer {
+	return func(w http.ResponseWriter, r *http.Request) {
+		sendDelta(w, object{"role": "assistant", "content": text})
+		<-r.Context().Done()
+	}
+}
