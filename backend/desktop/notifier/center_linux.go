@@ -3,6 +3,8 @@ package notifier
 import (
 	"context"
 	"fmt"
+	"io"
+	"log"
 	"slices"
 	"strings"
 	"sync"
@@ -50,7 +52,8 @@ func (c *busCenter) connect() error {
 	if err != nil {
 		return err
 	}
-	server, err := notify.New(conn, notify.WithOnAction(c.pressed), notify.WithOnClosed(c.closed))
+	quiet := notify.WithLogger(log.New(io.Discard, "", 0)) // it logs only that it is closing, or a signal that it ignores
+	server, err := notify.New(conn, notify.WithOnAction(c.pressed), notify.WithOnClosed(c.closed), quiet)
 	if err != nil {
 		_ = conn.Close()
 		return err
