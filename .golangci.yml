@@ -14,6 +14,7 @@ linters:
         # These close what was only read; a written file's Close is checked by hand.
         - (io.Closer).Close
         - (io.ReadCloser).Close
+        - (dogwatch/backend/agent.Reader).Close
         - (*os.File).Close
         - (*database/sql.Rows).Close
         - (*github.com/gofrs/flock.Flock).Close

@@ -59,7 +59,7 @@ install: build ## install both programs and a launcher under PREFIX (~/.local)
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install $(BIN)/dogwatch $(BIN)/dogwatch-app "$(DESTDIR)$(PREFIX)/bin"
 ifeq ($(OS),Linux)
-	install -D -m 644 build/appicon.png "$(DESTDIR)$(PREFIX)/share/icons/hicolor/512x512/apps/dogwatch.png"
+	install -D -m 644 build/appicon.png "$(DESTDIR)$(PREFIX)/share/icons/hicolor/256x256/apps/dogwatch.png"
 	install -d "$(DESTDIR)$(PREFIX)/share/applications"
 	sed 's|^Exec=.*|Exec="$(PREFIX)/bin/dogwatch-app"|' build/linux/dogwatch.desktop >"$(DESTDIR)$(PREFIX)/share/applications/dogwatch.desktop"
 endif
@@ -71,12 +71,12 @@ test: build ## run every test that needs no real agent
 	go test -race -tags webkit2_41 $$(go list -tags webkit2_41 ./... | grep -v /e2e)
 	go test -count=1 -p 1 ./backend/e2e/...
 
-test-agents: dogwatch ## install the real OpenCode, and run it against a scripted model
-	@build/need node agents
+test-agents: build ## install the real OpenCode, and run it against a scripted model
+	@build/need node test agents
 	npm install --no-save --prefix $(TOOLS)/opencode1 $(OPENCODE_1)
 	npm install --no-save --prefix $(TOOLS)/opencode2 $(OPENCODE_2)
-	go test -c -tags agents -o $(TOOLS)/agents.test ./backend/e2e/agents
-	unshare --net --map-root-user sh -c 'ip link set lo up && exec env -i PATH="$$PATH" $(TOOLS)/agents.test -test.v -test.timeout 20m $(ARGS)'
+	go test -count=1 -v -timeout 20m -tags agents -exec "$(CURDIR)/build/offline" -run RealAgent ./backend/e2e/desktop
+	go test -count=1 -v -timeout 20m -tags agents -exec "$(CURDIR)/build/offline" ./backend/e2e/agents
 
 bench: dogwatch ## measure, and fail if a target is missed
 	go run ./backend/bench

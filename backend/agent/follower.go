@@ -90,7 +90,7 @@ func (f *Follower) Serve(ctx context.Context) error {
 			request(ctx)
 		case event := <-events:
 			f.handle(ctx, event)
-		case <-lost:
+		case <-lost: //nolint:errcheck // whatever the error, events may have been missed
 			f.lookEverywhere(ctx)
 		case <-poll:
 			f.lookEverywhere(ctx)

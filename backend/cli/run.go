@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -83,7 +84,21 @@ func runRun(ctx context.Context, a *app, options runOptions, args []string) erro
 	} else {
 		fmt.Fprint(os.Stderr, guarding)
 	}
+	defer awaitEnd(ctx, a.client, started.ID)
 	return attach(ctx, terminal.NewClient(a.paths.State).Program(started.Terminal))
+}
+
+// awaitEnd gives the daemon a moment to learn of the exit, so that the caller's
+// next command finds the session ended and its name free.
+func awaitEnd(ctx context.Context, client *api.Client, id string) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	_ = client.Subscribe(ctx, false, func(state api.State, _ api.Update) error {
+		if s, _ := state.Session(id); !s.Running() {
+			cancel()
+		}
+		return nil
+	})
 }
 
 // prepare resolves all that the program inherits here, since the daemon's own surroundings are arbitrary.

@@ -47,6 +47,7 @@ type Guard struct {
 	ledger   Ledger
 	activity Activity
 	armed    bool
+	closed   bool
 	timer    *time.Timer
 	// outside are the latest edits that were taken for the user's own.
 	outside []workspace.Edit
@@ -81,7 +82,9 @@ func newGuard(ledger Ledger, subject Subject, changed func()) *Guard {
 // by a daemon that crashed before it could store why, it gets its review now.
 func (g *Guard) Arm(frozen bool) {
 	g.update(func(now time.Time) bool {
-		g.armed = true
+		if g.armed = !g.closed; g.closed {
+			return false // the program was quicker to end than its start was to be reported
+		}
 		if trip := g.ledger.Trip; trip != nil {
 			g.freeze(*trip)
 		} else if frozen && g.ledger.reached() == "" {
@@ -94,7 +97,7 @@ func (g *Guard) Arm(frozen bool) {
 // Close stops measuring, leaves any freeze as it is, and returns the last ledger.
 func (g *Guard) Close() Ledger {
 	g.update(func(time.Time) bool {
-		g.armed = false
+		g.armed, g.closed = false, true
 		return false
 	})
 	if g.watcher != nil {

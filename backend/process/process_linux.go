@@ -87,7 +87,7 @@ func activityOf(id ID) activity {
 	for _, thread := range threads {
 		stat, err := readStat(procFile(id.PID, "task/"+thread+"/stat"))
 		switch {
-		case err != nil, strings.Contains("TtZX", stat[statState]):
+		case err != nil, strings.ContainsAny(stat[statState], "TtZX"):
 		case stat[statState] == "D":
 			doing = blocked
 		case id.Alive():

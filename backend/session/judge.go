@@ -145,7 +145,7 @@ func judgeExit(turn Verdict, f Facts, timing Timing) Verdict {
 	p, exit := f.Program, f.Program.Exit
 	betweenTurns := f.IsAgent && turn.State != Working && turn.State != Waiting
 	switch {
-	case exit.ByUser && !(betweenTurns && turn.State == Completed):
+	case exit.ByUser && (!betweenTurns || turn.State != Completed):
 		return Verdict{State: Aborted, Summary: "Stopped by you"}
 	case turn.State == Interrupted, exit.ByUser:
 		// The store knows better than an exit status why a turn broke.

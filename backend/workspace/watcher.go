@@ -152,7 +152,7 @@ func (w *Watcher) run() {
 			w.handle(event)
 		case <-moveExpired:
 			w.endMove()
-		case <-lost:
+		case <-lost: //nolint:errcheck // whatever the error, events may have been missed
 			w.rescanAll(slices.Collect(maps.Keys(w.folders)))
 		case <-poll:
 			poll = nil

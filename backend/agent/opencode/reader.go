@@ -14,9 +14,16 @@ import (
 	"dogwatch/backend/session"
 )
 
-// lateTitle is how long after its last change a finished session is still
-// looked at: its title comes from a request of its own, which may be slower.
-const lateTitle = 2 * time.Minute
+const (
+	// A session whose turn is over can still be deleted or get its title, which
+	// comes from a slower request of its own. One that ended well is looked at
+	// for lateTitle; one with an alarm, for as long as it is followed.
+	lateTitle = 2 * time.Minute
+	// When more than fewToSweep are, they are looked at only every sweepEvery,
+	// so that they do not delay the news of those at work.
+	fewToSweep = 16
+	sweepEvery = time.Second
+)
 
 // reader finds new records by rowid, and records that are updated in place by
 // looking again at the sessions that are not at rest. No column that says when
@@ -28,9 +35,11 @@ type reader struct {
 
 	dataVersion, schemaVersion int64
 	// newest is the last row seen in each layout's table of messages.
-	newest   map[*layout]position
-	family   family
-	rowsRead int
+	newest    map[*layout]position
+	family    family
+	sweptAt   time.Time
+	sweepOwed bool
+	rowsRead  int
 }
 
 func newReader(path string, since time.Time) *reader {
@@ -82,8 +91,11 @@ func (r *reader) connect(ctx context.Context) error {
 
 func (r *reader) readChanges(ctx context.Context) (agent.Delta, error) {
 	var dataVersion, schemaVersion int64
-	if err := r.db.one("PRAGMA data_version", nil, &dataVersion); err != nil || r.db.layouts != nil && dataVersion == r.dataVersion {
+	if err := r.db.one("PRAGMA data_version", nil, &dataVersion); err != nil {
 		return agent.Delta{}, err
+	}
+	if r.db.layouts != nil && dataVersion == r.dataVersion && (!r.sweepOwed || time.Since(r.sweptAt) < sweepEvery) {
+		return agent.Delta{}, nil
 	}
 	if err := r.db.one("PRAGMA schema_version", nil, &schemaVersion); err != nil {
 		return agent.Delta{}, err
@@ -109,13 +121,25 @@ func (r *reader) readChanges(ctx context.Context) (agent.Delta, error) {
 	if err != nil {
 		return agent.Delta{}, err
 	}
+	return r.family.refresh(ctx, r.db, append(ids, r.unsettled()...), complete)
+}
+
+// unsettled returns the sessions whose rows may have been updated in place.
+func (r *reader) unsettled() []string {
+	var atWork, over []string
 	for id, t := range r.family {
-		turn := t.now.standing(t.header).Turn
-		if atRest := turn == session.TurnCompleted || turn == session.TurnAborted; !atRest || time.Since(t.changedAt) < lateTitle {
-			ids = append(ids, id)
+		switch outcome := t.now.standing(t.header); {
+		case outcome.Grace > 0, t.now.inFlight, outcome.Turn == session.TurnOpen:
+			atWork = append(atWork, id)
+		case outcome.Turn != session.TurnCompleted && outcome.Turn != session.TurnAborted, time.Since(t.changedAt) < lateTitle:
+			over = append(over, id)
 		}
 	}
-	return r.family.refresh(ctx, r.db, ids, complete)
+	if r.sweepOwed = len(over) > fewToSweep && time.Since(r.sweptAt) < sweepEvery; r.sweepOwed {
+		return atWork
+	}
+	r.sweptAt = time.Now()
+	return append(atWork, over...)
 }
 
 // withNewRecords returns the sessions that have gained rows. The answer is not

@@ -1,8 +1,7 @@
-//go:build agents
-
-package agents
+package realagent
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -13,21 +12,22 @@ import (
 
 type object = map[string]any
 
-// answer is one scripted reply of the model server.
-type answer func(w http.ResponseWriter, r *http.Request)
+// Answer is one scripted reply of the model server.
+type Answer func(w http.ResponseWriter, r *http.Request)
 
-// model speaks OpenAI's chat completions on loopback, from a script.
-type model struct {
+// Model speaks OpenAI's chat completions on loopback, from a script.
+type Model struct {
 	url    string
 	mu     sync.Mutex
-	script []answer
+	script []Answer
 	asked  int
 }
 
-const title = "Shop task"
+// Title is what the model calls every session.
+const Title = "Shop task"
 
-func startModel(t *testing.T) *model {
-	m := &model{}
+func startModel(t *testing.T) *Model {
+	m := &Model{}
 	server := httptest.NewServer(m)
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -37,26 +37,27 @@ func startModel(t *testing.T) *model {
 	return m
 }
 
-// will sets the script. Its last answer is repeated.
-func (m *model) will(script ...answer) {
+// Will sets the script. Its last answer is repeated.
+func (m *Model) Will(script ...Answer) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.script, m.asked = script, 0
 }
 
-func (m *model) requests() int {
+// Requests counts those made since the script was set.
+func (m *Model) Requests() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.asked
 }
 
-func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var request struct{ Tools []any }
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	next := says(title) // only the request for a title offers no tools
+	next := Says(Title) // only the request for a title offers no tools
 	if len(request.Tools) > 0 {
 		m.mu.Lock()
 		next = m.script[min(m.asked, len(m.script)-1)]
@@ -78,8 +79,8 @@ func sendDelta(w http.ResponseWriter, delta object) {
 	send(w, object{"choices": []object{{"index": 0, "delta": delta}}})
 }
 
-// tokensPerAnswer is what the gauge counts of each finished answer: 900 uncached in, 100 out.
-const tokensPerAnswer = 1000
+// TokensPerAnswer is what the gauge counts of each finished answer: 900 uncached in, 100 out.
+const TokensPerAnswer = 1000
 
 func finish(w http.ResponseWriter, reason string) {
 	send(w, object{
@@ -89,18 +90,17 @@ func finish(w http.ResponseWriter, reason string) {
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
-func says(text string) answer {
+// Says answers with text.
+func Says(text string) Answer {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		sendDelta(w, object{"role": "assistant", "content": text})
 		finish(w, "stop")
 	}
 }
 
-var calls int
-
-func callsTool(name string, arguments object) answer {
-	calls++
-	id := fmt.Sprint("call_", calls)
+// CallsTool answers with a tool call.
+func CallsTool(name string, arguments object) Answer {
+	id := "call_" + rand.Text()
 	encoded, _ := json.Marshal(arguments)
 	return func(w http.ResponseWriter, _ *http.Request) {
 		sendDelta(w, object{"role": "assistant", "tool_calls": []object{
@@ -110,7 +110,8 @@ func callsTool(name string, arguments object) answer {
 	}
 }
 
-func refuses(status int) answer {
+// Refuses answers with an HTTP error.
+func Refuses(status int) Answer {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Retry-After", "1")
@@ -119,8 +120,8 @@ func refuses(status int) answer {
 	}
 }
 
-// breaksOff ends the stream cleanly after the text, if any, without finishing.
-func breaksOff(text string) answer {
+// BreaksOff ends the stream cleanly after the text, if any, without finishing.
+func BreaksOff(text string) Answer {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		if text != "" {
@@ -129,7 +130,8 @@ func breaksOff(text string) answer {
 	}
 }
 
-func neverFinishes(text string) answer {
+// NeverFinishes sends the text and keeps the stream open.
+func NeverFinishes(text string) Answer {
 	return func(w http.ResponseWriter, r *http.Request) {
 		sendDelta(w, object{"role": "assistant", "content": text})
 		<-r.Context().Done()
