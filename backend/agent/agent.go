@@ -7,6 +7,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"dogwatch/backend/session"
@@ -18,14 +19,14 @@ type Agent struct {
 	// Programs are the names under which its processes run.
 	Programs []string
 	// ServiceFlag marks the process of a service that does the work of all its sessions, if it has one.
-	ServiceFlag string
+	// PrivateFlag has it work in its own process tree instead.
+	ServiceFlag, PrivateFlag string
+	// SharesStore is set if all its sessions are in one file.
+	SharesStore bool
 	// Locate says where a user with this environment keeps its stores.
 	Locate func(getenv func(string) string, home string) []Location
 	// Open returns a reader of the sessions active since the given time.
 	Open func(path string, since time.Time) Reader
-	// Isolate rewrites a command, where it must, so that the agent does its
-	// work inside its own process tree, where a freeze reaches it.
-	Isolate func(ctx context.Context, path string, args []string) []string
 }
 
 // Reader reads one store, which it never writes.
@@ -34,6 +35,12 @@ type Reader interface {
 	// conversations and an error together, when part of the store is damaged.
 	Read(ctx context.Context) (Delta, error)
 	Close() error
+}
+
+// Watcher is a Reader that finds its own changes, as one of a whole folder must.
+type Watcher interface {
+	// Watch has it call wake, from any goroutine, whenever there may be something to read.
+	Watch(wake func())
 }
 
 // Delta is the conversations that changed in a store, and the ids of those deleted.
@@ -64,6 +71,9 @@ var interpreters = []string{"node", "bun", "sh", "bash", "python3"}
 func (s Set) Running(args []string) (Agent, bool) {
 	if len(args) > 1 && slices.Contains(interpreters, filepath.Base(args[0])) {
 		args = args[1:]
+		for len(args) > 1 && strings.HasPrefix(args[0], "--") {
+			args = args[1:]
+		}
 	}
 	return s.find(func(a Agent) bool { return len(args) > 0 && slices.Contains(a.Programs, filepath.Base(args[0])) })
 }

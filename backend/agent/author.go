@@ -71,8 +71,11 @@ func (s Set) workingOn(c session.Conversation, table []process.Info) []process.I
 	var named, inFolder, nearby []process.Info
 	dir := realPath(c.Dir)
 	for _, p := range table {
+		if p.ID == process.ID(c.Process) {
+			return []process.Info{p}
+		}
 		args := process.Args(p.PID)
-		if a, ok := s.Running(args); !ok || a.Name != c.Agent || slices.Contains(args, a.ServiceFlag) {
+		if a, ok := s.Running(args); !ok || a.Name != c.Agent || a.isService(args) {
 			continue
 		}
 		switch cwd := process.Dir(p.PID); {
@@ -80,7 +83,7 @@ func (s Set) workingOn(c session.Conversation, table []process.Info) []process.I
 			named = append(named, p)
 		case cwd == dir:
 			inFolder = append(inFolder, p)
-		case cwd != "" && (isBelow(cwd, dir) || isBelow(dir, cwd)):
+		case cwd != "" && (Within(cwd, dir) || Within(dir, cwd)):
 			nearby = append(nearby, p)
 		}
 	}
@@ -96,7 +99,11 @@ func (s Set) workingOn(c session.Conversation, table []process.Info) []process.I
 	return nearby
 }
 
-func isBelow(path, dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
+// Within reports whether a path is the folder, or below it.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == filepath.Separator)
+}
 
 func realPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {

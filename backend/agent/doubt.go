@@ -34,7 +34,7 @@ func (d doubt) admit(conversations []session.Conversation, now time.Time, foundA
 			}
 		}
 		if held.Conversation = c; held.until.After(now) {
-			conversations[i].Outcome = session.Outcome{Turn: session.TurnOpen}
+			conversations[i].Outcome, conversations[i].Doubted = session.Outcome{Turn: session.TurnOpen}, c.Outcome
 		} else {
 			held.until = time.Time{}
 		}

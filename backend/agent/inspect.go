@@ -37,7 +37,7 @@ func (s Set) ServiceHolds(stores []Source) bool {
 	return slices.ContainsFunc(table, func(p process.Info) bool {
 		args := process.Args(p.PID)
 		a, isAgent := s.Running(args)
-		return isAgent && slices.Contains(args, a.ServiceFlag) && holdsAny(p.PID, stores)
+		return isAgent && a.isService(args) && holdsAny(p.PID, stores)
 	})
 }
 
@@ -46,5 +46,7 @@ func holdsAny(pid int, stores []Source) bool {
 		return false
 	}
 	open := process.OpenFiles(pid)
-	return slices.ContainsFunc(stores, func(store Source) bool { return slices.Contains(open, store.Path) })
+	return slices.ContainsFunc(stores, func(store Source) bool {
+		return slices.ContainsFunc(open, func(path string) bool { return Within(path, store.Path) })
+	})
 }

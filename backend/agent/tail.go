@@ -30,8 +30,9 @@ type tail struct {
 	stop   context.CancelFunc
 	done   chan struct{}
 
-	doubt        doubt
-	hasRead      bool
+	doubt doubt
+	// atStart is set until a store that was there before us has first been read.
+	atStart      bool
 	problem      string
 	failingSince time.Time
 }
@@ -41,8 +42,11 @@ type tail struct {
 func startTail(ctx context.Context, reader Reader, justAppeared bool, report func(Delta, string)) *tail {
 	ctx, stop := context.WithCancel(ctx)
 	t := &tail{
-		reader: reader, report: report, stop: stop, doubt: newDoubt(),
+		reader: reader, report: report, stop: stop, doubt: newDoubt(), atStart: !justAppeared,
 		wake: make(chan struct{}, 1), flush: make(chan chan struct{}), done: make(chan struct{}),
+	}
+	if watcher, ok := reader.(Watcher); ok {
+		watcher.Watch(t.poke)
 	}
 	go t.run(ctx, justAppeared)
 	return t
@@ -90,13 +94,13 @@ func (t *tail) look(ctx context.Context, patient bool) time.Time {
 	for _, id := range delta.Deleted {
 		delete(t.doubt, id)
 	}
-	admitted := t.doubt.admit(delta.Changed, now, !t.hasRead)
+	admitted := t.doubt.admit(delta.Changed, now, t.atStart)
 	believed, next := t.doubt.release(now)
 	delta.Changed = append(admitted, believed...) //nolint:gocritic // admitted is delta.Changed
 
 	problem := ""
 	if err == nil {
-		t.hasRead, t.failingSince = true, time.Time{}
+		t.atStart, t.failingSince = false, time.Time{}
 	} else {
 		if t.failingSince.IsZero() {
 			t.failingSince = now

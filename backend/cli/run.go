@@ -111,7 +111,7 @@ func prepare(ctx context.Context, args []string) (command terminal.Command, err 
 	if command.Path, err = filepath.Abs(path); err != nil {
 		return command, err
 	}
-	if a, isAgent := known.Agents.Running(args[:1]); isAgent && a.Isolate != nil {
+	if a, isAgent := known.Agents.Running(args[:1]); isAgent {
 		command.Args = a.Isolate(ctx, command.Path, args)
 	}
 	if command.Dir, err = os.Getwd(); err != nil {

@@ -83,7 +83,7 @@ func reading(g session.Gauge) string {
 
 func sessionTable(sessions []session.Session) string {
 	if len(sessions) == 0 {
-		return "No sessions. Use OpenCode as you always do, or guard anything with `dogwatch run -- COMMAND`.\n"
+		return "No sessions. Use your agents as you always do, or guard anything with `dogwatch run -- COMMAND`.\n"
 	}
 	rows := [][]string{{"ID", "STATE", "TITLE", "TIME", "FILE CHANGES", "TOKENS", "AGENT", "FOLDER"}}
 	for _, s := range sessions {
@@ -113,6 +113,9 @@ func sessionDetails(s session.Session) string {
 		const width = 20
 		filled := int(gauge.Fraction() * width)
 		rows = append(rows, []string{gauge.Label, strings.Repeat("█", filled) + strings.Repeat("░", width-filled) + "  " + reading(gauge)})
+	}
+	for _, evidence := range s.Evidence {
+		rows = append(rows, []string{"Why", evidence})
 	}
 	for _, warning := range s.Warnings {
 		rows = append(rows, []string{"Warning", warning})

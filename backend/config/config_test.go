@@ -26,7 +26,7 @@ func load(t *testing.T, text string) (Config, error) {
 func TestDefaults(t *testing.T) {
 	c := Default()
 	if c.Limits != (session.Exposure{WallClockSec: 7200, Mutations: 50, Tokens: 1_000_000}) ||
-		c.Timing != (session.Timing{Slow: 300 * time.Second, LongTurn: time.Minute, Repeat: 30 * time.Second}) {
+		c.Timing != (session.Timing{Slow: 300 * time.Second, Stall: 900 * time.Second, LongTurn: time.Minute, Repeat: 30 * time.Second}) {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -37,6 +37,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain":       plain,
 		"CRLF":        strings.ReplaceAll(plain, "\n", "\r\n"),
+		"no-break":    strings.ReplaceAll(plain, " ", "\u00a0"),
 		"BOM":         "\uFEFF" + plain,
 		"UTF-16":      utf16,
 		"document":    "%YAML 1.2\n---\n" + plain + "...\n",

@@ -31,8 +31,8 @@ func readFile(path string) ([]Value, error) {
 	case len(text) > maxFileBytes:
 		return nil, fmt.Errorf("%s: larger than %d kB, which no config is", path, maxFileBytes>>10)
 	}
-	// The parser counts the CRLF after a comment as two lines.
-	parsed, err := parser.ParseBytes([]byte(strings.ReplaceAll(string(text), "\r\n", "\n")), 0)
+	// The parser counts the CRLF after a comment as two lines. Text copied from a page has no-break spaces.
+	parsed, err := parser.ParseBytes([]byte(strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(text))), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, fmt.Errorf("%s:%d: not valid YAML: %s", path, syntax.GetToken().Position.Line, syntax.GetMessage())
 	} else if err != nil {

@@ -54,6 +54,10 @@ var Settings = []Setting{
 		Key: "timeouts.soft", Env: "DOGWATCH_SOFT_TIMEOUT", initial: "300s", shared: true,
 		apply: duration(func(c *Config) *time.Duration { return &c.Timing.Slow }, 0),
 	},
+	{
+		Key: "timeouts.hard", Env: "DOGWATCH_HARD_TIMEOUT", initial: "900s", shared: true,
+		apply: duration(func(c *Config) *time.Duration { return &c.Timing.Stall }, 0),
+	},
 }
 
 func count(field func(*Config) *int64) func(*Config, string) (string, error) {

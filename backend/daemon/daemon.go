@@ -55,7 +55,8 @@ type daemon struct {
 	subscribers map[*subscriber]bool
 	settled     chan struct{} // closed and replaced after each settling
 	alarmClock  *time.Timer
-	stopping    bool
+	// While stopping it starts no program, and once leaving, no watch.
+	stopping, leaving bool
 }
 
 // signal wakes a goroutine, and never blocks its sender.

@@ -13,6 +13,7 @@ import (
 	"dogwatch/backend/process"
 	"dogwatch/backend/session"
 	"dogwatch/backend/store"
+	"dogwatch/backend/supervise"
 )
 
 // entry is one live or recent session. The daemon's lock guards all but the atomics.
@@ -28,6 +29,11 @@ type entry struct {
 	// ambiguous is set when a conversation may or may not be its own.
 	ambiguous bool
 
+	// watch supervises its open turn, with the timeout watchedFor.
+	watch      *supervise.Turn
+	watchedFor time.Duration
+	soughtAt   time.Time
+
 	view    session.Session
 	expires time.Time
 	// events holds, by key, those that are unresolved or that the evidence
@@ -38,6 +44,7 @@ type entry struct {
 // evidence is what is stored of an entry. It is part of the store's format.
 type evidence struct {
 	Conversations []session.Conversation `json:"conversations,omitempty"`
+	Life          *life                  `json:"life,omitempty"`
 	// The rest is for a hosted session.
 	Launch  *launch          `json:"launch,omitempty"`
 	Program *session.Program `json:"program,omitempty"`
@@ -81,6 +88,9 @@ func (e *entry) conversation(id string) int {
 
 func (e *entry) facts() session.Facts {
 	facts := session.Facts{Conversations: e.Conversations, Program: e.Program, IsAgent: e.IsAgent}
+	if e.Life != nil {
+		facts.Liveness = e.Life.Liveness
+	}
 	if e.Ledger != nil {
 		facts.Trip, facts.Approval = e.Ledger.Trip, e.Ledger.Approval
 	}
@@ -93,7 +103,7 @@ func (e *entry) present(verdict session.Verdict, limits session.Exposure) sessio
 	s := session.Session{
 		ID: e.id, Name: e.id, Origin: session.Discovered, Agent: c.Agent, Dir: c.Dir, Title: cmp.Or(c.Title, e.id),
 		State: verdict.State, Cause: verdict.Cause, Slow: verdict.Slow, Summary: verdict.Summary,
-		Exposure: c.Exposure(), Limits: limits, StartedAt: c.CreatedAt, UpdatedAt: c.UpdatedAt,
+		Evidence: e.explain(c), Exposure: c.Exposure(), Limits: limits, StartedAt: c.CreatedAt, UpdatedAt: c.UpdatedAt,
 	}
 	for _, c := range e.Conversations {
 		s.Tokens = s.Tokens.Plus(c.Tokens)
@@ -118,6 +128,32 @@ func (e *entry) present(verdict session.Verdict, limits session.Exposure) sessio
 }
 
 const maxCommandTitle = 60
+
+// explain names the evidence behind the state.
+func (e *entry) explain(c session.Conversation) (evidence []string) {
+	if c.ID != "" {
+		evidence = append(evidence, session.Plain(fmt.Sprintf("The turn is %s in %s", c.Turn, c.Store)))
+	}
+	if c.Skipped > 0 {
+		evidence = append(evidence, fmt.Sprintf("Damaged records skipped there: %d", c.Skipped))
+	}
+	switch {
+	case e.Program != nil && e.running():
+		evidence = append(evidence, fmt.Sprintf("Its terminal host holds pid %d", e.Program.PID))
+	case e.Program != nil:
+		evidence = append(evidence, fmt.Sprintf("Pid %d has ended", e.Program.PID))
+	case e.Life == nil:
+	case len(e.Life.Workers) == 0:
+		evidence = append(evidence, "No process was found for it, so its death would show only as a stall")
+	case !e.Life.GoneAt.IsZero():
+		evidence = append(evidence, fmt.Sprintf("Pid %d has ended, and no other could be running it", e.Life.Workers[0].PID))
+	case len(e.Life.Workers) == 1:
+		evidence = append(evidence, fmt.Sprintf("Pid %d is running it", e.Life.Workers[0].PID))
+	default:
+		evidence = append(evidence, fmt.Sprintf("Any of %d processes may be running it; it has died when all have ended", len(e.Life.Workers)))
+	}
+	return evidence
+}
 
 func (e *entry) warnings() (warnings []string) {
 	if e.Ledger.Warning != "" {

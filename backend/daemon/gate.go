@@ -16,7 +16,7 @@ import (
 	"dogwatch/backend/terminal"
 )
 
-var errRemote = errors.New("its work runs in a shared service; start it with --standalone")
+var errRemote = errors.New("its work runs in a shared service; start it as `dogwatch run -- AGENT`, with no script between")
 
 // subject is a hosted program as its guard sees it. It takes none of the daemon's locks.
 type subject struct {

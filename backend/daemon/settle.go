@@ -83,6 +83,7 @@ func (d *daemon) judge(e *entry, now time.Time) draft {
 	if e.guard != nil {
 		e.Ledger = new(e.guard.Ledger())
 	}
+	d.supervise(e)
 	verdict := session.Judge(e.facts(), d.config.Timing, now)
 	return draft{e, e.present(verdict, d.config.Limits), verdict}
 }
@@ -99,7 +100,7 @@ func (d *daemon) addTo(batch *store.Batch, draft draft) error {
 	switch {
 	case e.Launch == nil && len(e.Conversations) == 0:
 		batch.Removed = append(batch.Removed, e.id)
-	case e.Launch != nil || len(events) > 0 || draft.view.State != e.view.State || draft.view.Title != e.view.Title:
+	case e.Launch != nil || len(events) > 0 || draft.view.State != e.view.State || draft.view.Title != e.view.Title || !slices.Equal(draft.view.Evidence, e.view.Evidence):
 		evidence, err := json.Marshal(e.evidence)
 		batch.Sessions = append(batch.Sessions, store.Record{View: draft.view, Evidence: evidence})
 		return err
@@ -169,6 +170,7 @@ func (d *daemon) retire(now time.Time, update *api.Update) (next time.Time) {
 			next = earliest(next, until)
 			continue
 		}
+		e.stopWatch()
 		delete(d.entries, id)
 		update.Removed = append(update.Removed, id)
 		update.Sessions = slices.DeleteFunc(update.Sessions, func(s session.Session) bool { return s.ID == id })

@@ -70,9 +70,10 @@ func (d *daemon) unguard(e *entry) (err error) {
 func (d *daemon) leave(unlink func()) {
 	var guarding, hosting bool
 	d.change(func() {
-		d.stopping, d.watchDirty = true, true
+		d.stopping, d.leaving, d.watchDirty = true, true, true
 		hosting, guarding = d.any((*entry).running), d.any(func(e *entry) bool { return e.running() && e.Guarded })
 		for _, e := range d.entries {
+			e.stopWatch()
 			e.stale.Store(e.stale.Load() || e.guard != nil)
 		}
 	})

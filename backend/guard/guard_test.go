@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,12 +15,13 @@ import (
 
 // tree stands for a process tree, so that the rules run on a fake clock.
 type tree struct {
-	frozen, tools bool
-	refusal       error
+	frozen  atomic.Bool
+	tools   bool
+	refusal error
 }
 
-func (s *tree) Freeze(string) error { s.frozen = s.refusal == nil; return s.refusal }
-func (s *tree) Thaw() error         { s.frozen = false; return nil }
+func (s *tree) Freeze(string) error { s.frozen.Store(s.refusal == nil); return s.refusal }
+func (s *tree) Thaw() error         { s.frozen.Store(false); return nil }
 func (s *tree) RunsTools() bool     { return s.tools }
 
 type bench struct {
@@ -49,8 +51,8 @@ func (b *bench) create(n int) {
 func (b *bench) expect(frozen bool, exposure session.Exposure) {
 	b.t.Helper()
 	synctest.Wait()
-	if ledger := b.Ledger(); b.tree.frozen != frozen || ledger.Exposure() != exposure {
-		b.t.Fatalf("got frozen %t at %+v, want %t at %+v", b.tree.frozen, ledger.Exposure(), frozen, exposure)
+	if ledger := b.Ledger(); b.tree.frozen.Load() != frozen || ledger.Exposure() != exposure {
+		b.t.Fatalf("got frozen %t at %+v, want %t at %+v", b.tree.frozen.Load(), ledger.Exposure(), frozen, exposure)
 	}
 }
 
@@ -153,7 +155,7 @@ func TestProgramThatHasEndedNeedsNoReview(t *testing.T) {
 }
 
 func TestFreezeThatWasNeverStoredGetsItsReview(t *testing.T) {
-	g := newGuard(limits(0, 5, 0), &tree{frozen: true}, func() {})
+	g := newGuard(limits(0, 5, 0), &tree{}, func() {})
 	defer g.Close()
 	if g.Arm(true); g.Ledger().Trip == nil {
 		t.Error("left frozen with no review")

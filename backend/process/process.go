@@ -2,6 +2,11 @@
 // differs by OS is in one file for each.
 package process
 
+import (
+	"context"
+	"time"
+)
+
 // ID names one process for good: a pid alone may be used again.
 type ID struct {
 	PID  int
@@ -39,3 +44,12 @@ const (
 	blocked
 	still
 )
+
+func (id ID) pollForEnd(ctx context.Context) {
+	for ctx.Err() == nil && id.Alive() {
+		select {
+		case <-time.After(500 * time.Millisecond):
+		case <-ctx.Done():
+		}
+	}
+}

@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -43,7 +44,7 @@ func Table() ([]Info, error) {
 }
 
 // Indexes into what follows the name in a stat file; see proc_pid_stat(5).
-const statState, statParent, statSession, statThreads, statStart = 0, 1, 3, 17, 19
+const statState, statParent, statSession, statTimes, statThreads, statStart = 0, 1, 3, 11, 17, 19
 
 // readStat makes three system calls where os.ReadFile makes nine. A freeze
 // reads this file for every process on the machine.
@@ -127,4 +128,46 @@ func OpenFiles(pid int) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// ticksPerSecond is USER_HZ, which is 100 on every architecture that Go supports.
+const ticksPerSecond = 100
+
+// StartedAt returns when the process began.
+func (id ID) StartedAt() time.Time {
+	var uptime unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
+	return time.Now().Add(time.Duration(id.Born)*(time.Second/ticksPerSecond) - time.Duration(uptime.Nano()))
+}
+
+// Namespace returns the number of our pid namespace, or nothing where the OS has none.
+func Namespace() string {
+	link, _ := os.Readlink("/proc/self/ns/pid")
+	return strings.Trim(link, "pid:[]")
+}
+
+// CPUTime returns what a process, and the children that it has reaped, have used.
+func CPUTime(pid int) (used time.Duration) {
+	stat, err := readStat(procFile(pid, "stat"))
+	if err != nil {
+		return 0
+	}
+	for _, field := range stat[statTimes : statTimes+4] {
+		ticks, _ := strconv.ParseInt(field, 10, 64)
+		used += time.Duration(ticks) * (time.Second / ticksPerSecond)
+	}
+	return used
+}
+
+// AwaitEnd returns once the process has ended, or the context has.
+func (id ID) AwaitEnd(ctx context.Context) {
+	if fd, err := unix.PidfdOpen(id.PID, unix.O_NONBLOCK); err == nil {
+		handle := os.NewFile(uintptr(fd), "pidfd")
+		defer handle.Close()
+		defer context.AfterFunc(ctx, func() { _ = handle.Close() })()
+		if raw, err := handle.SyscallConn(); err == nil {
+			_ = raw.Read(func(uintptr) bool { return !id.Alive() })
+		}
+	}
+	id.pollForEnd(ctx) // at once done, unless the kernel is older than 5.10
 }

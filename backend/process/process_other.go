@@ -3,6 +3,7 @@
 package process
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -32,3 +33,21 @@ func Dir(pid int) string {
 
 // OpenFiles returns the paths that a process holds open, where the OS tells.
 func OpenFiles(int) []string { return nil }
+
+// StartedAt returns when the process began.
+func (id ID) StartedAt() time.Time { return time.Unix(0, id.Born) }
+
+// Namespace returns the number of our pid namespace, or nothing where the OS has none.
+func Namespace() string { return "" }
+
+// CPUTime returns what a process has used.
+func CPUTime(pid int) time.Duration {
+	times, err := inspect(pid).Times()
+	if err != nil {
+		return 0
+	}
+	return time.Duration((times.User + times.System) * float64(time.Second))
+}
+
+// AwaitEnd returns once the process has ended, or the context has.
+func (id ID) AwaitEnd(ctx context.Context) { id.pollForEnd(ctx) }

@@ -22,6 +22,7 @@ type Kind string
 const (
 	KindInterrupted Kind = "interrupted"
 	KindWaiting     Kind = "waiting"
+	KindStalled     Kind = "stalled"
 	KindCompleted   Kind = "completed"
 	KindReview      Kind = "review"
 	KindApproved    Kind = "approved"
@@ -37,6 +38,7 @@ var policies = map[Kind]struct {
 	repeat   time.Duration // 0 for the configured interval
 }{
 	KindInterrupted: {severity: Alarm},
+	KindStalled:     {severity: Alarm},
 	KindReview:      {severity: Alarm},
 	KindWaiting:     {severity: Alarm, delay: 10 * time.Second, repeat: 5 * time.Minute},
 	KindCompleted:   {severity: Notice},

@@ -1,6 +1,9 @@
 package session
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Turn is what an agent's store alone says of its latest prompt.
 type Turn string
@@ -28,6 +31,11 @@ func (t Tokens) Plus(u Tokens) Tokens {
 	return Tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite}
 }
 
+// Minus returns the difference.
+func (t Tokens) Minus(u Tokens) Tokens {
+	return t.Plus(Tokens{-u.Input, -u.Output, -u.CacheRead, -u.CacheWrite})
+}
+
 // Counted is the usage that the token gauge counts: all but cache reads.
 func (t Tokens) Counted() int64 { return t.Input + t.Output + t.CacheWrite }
 
@@ -45,6 +53,37 @@ type Outcome struct {
 	Grace time.Duration `json:"-"`
 }
 
+// Failure is the outcome of a turn that broke.
+func Failure(cause Cause, detail string) Outcome {
+	return Outcome{Turn: TurnInterrupted, Cause: cause, Detail: detail}
+}
+
+// ProviderFailure is the outcome of an error from the provider, with its HTTP
+// status if it has one, or from the network.
+func ProviderFailure(status int64, message string) Outcome {
+	detail := fmt.Sprintf("HTTP %d", status)
+	if status == 401 || status == 403 {
+		return Failure(CauseAuth, detail) // the message may quote the key
+	}
+	switch message = Brief(message, 120); {
+	case status < 400:
+		detail = message
+	case message != "":
+		detail += ": " + message
+	}
+	if status == 429 {
+		return Failure(CauseRateLimit, detail)
+	}
+	return Failure(CauseUpstream, detail)
+}
+
+// Outcomes that several agents share.
+var (
+	Done       = Outcome{Turn: TurnCompleted}
+	Question   = Outcome{Turn: TurnAsking, Detail: "it asked a question"}
+	Permission = Outcome{Turn: TurnAsking, Detail: "it asks for permission"}
+)
+
 // Conversation is what a reader finds in an agent's store about one session,
 // with its sub-agents folded in.
 type Conversation struct {
@@ -53,14 +92,28 @@ type Conversation struct {
 	Dir   string `json:"dir"`
 	Title string `json:"title"`
 	Model string `json:"model,omitempty"`
+	// Store is the file that it was read from, and Skipped the damaged records there.
+	Store   string `json:"store"`
+	Skipped int    `json:"skipped,omitempty"`
+	// Process is the one that runs it, where the agent says.
+	Process Process `json:"process,omitzero"`
 	Outcome
-	Tokens       Tokens `json:"tokens"`
-	FilesChanged int    `json:"files_changed"`
+	// Doubted is the outcome that is waiting out its grace. It is believed at
+	// once if the process ends, since nothing can then overturn it.
+	Doubted      Outcome `json:"-"`
+	Tokens       Tokens  `json:"tokens"`
+	FilesChanged int     `json:"files_changed"`
 	// WorkedSec is the length of all turns before the latest.
 	WorkedSec  int64     `json:"worked_sec,omitempty"`
 	CreatedAt  time.Time `json:"created_at"`
 	PromptedAt time.Time `json:"prompted_at"`
 	UpdatedAt  time.Time `json:"updated_at"`
+}
+
+// Process names one process for good.
+type Process struct {
+	PID  int   `json:"pid"`
+	Born int64 `json:"born"`
 }
 
 // InTurn reports whether the agent has yet to end its turn.

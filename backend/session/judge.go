@@ -11,15 +11,23 @@ import (
 // Timing holds the lengths of time that the rules depend on.
 type Timing struct {
 	Slow     time.Duration // a turn that runs longer is slow
+	Stall    time.Duration // an open turn with no progress for so long has stalled
 	LongTurn time.Duration // a turn that ran longer is announced when it ends well
 	Repeat   time.Duration // between reminders of an alarm
+}
+
+// Liveness is what has been seen of the processes behind an open turn.
+type Liveness struct {
+	GoneAt    time.Time `json:"gone_at,omitzero"`
+	StalledAt time.Time `json:"stalled_at,omitzero"`
 }
 
 // Facts is all the evidence about one session.
 type Facts struct {
 	// Conversations has several only for a hosted agent, which may start anew or fork.
 	Conversations []Conversation
-	Program       *Program
+	Liveness
+	Program *Program
 	// IsAgent is set when the program is an agent whose store is being read,
 	// so that with no turn open it is known to have nothing to do.
 	IsAgent  bool
@@ -44,13 +52,13 @@ func Judge(f Facts, timing Timing, now time.Time) Verdict {
 	verdict := Verdict{State: Idle, Summary: "Nothing asked of it yet"}
 	var workingSince time.Time
 	if current, ok := Current(f.Conversations); ok {
-		verdict, workingSince = judgeTurn(current, timing), current.PromptedAt
+		verdict, workingSince = judgeLife(current, f, timing), current.PromptedAt
 	}
 	if p := f.Program; p != nil {
 		switch {
 		case p.Exit != nil:
 			verdict = judgeExit(verdict, f, timing)
-		case !f.IsAgent && verdict.State != Interrupted && verdict.State != Waiting:
+		case !f.IsAgent && verdict.State != Interrupted && verdict.State != Waiting && verdict.State != Stalled:
 			verdict, workingSince = Verdict{State: Working, Summary: "Running"}, p.StartedAt
 		}
 		if f.Trip != nil && p.Exit == nil {
@@ -112,6 +120,27 @@ func completion(took time.Duration) Verdict {
 func (v Verdict) raising(kind Kind, source string, at time.Time) Verdict {
 	v.Incidents = append(v.Incidents, Incident{Key: incidentKey(kind, source), Kind: kind, Cause: v.Cause, Message: v.Summary, At: at})
 	return v
+}
+
+// judgeLife adds the process and the clock to what the store says.
+func judgeLife(c Conversation, f Facts, timing Timing) Verdict {
+	exited := f.Program != nil && f.Program.Exit != nil
+	if c.Doubted.Turn != "" && (exited || !f.GoneAt.IsZero()) {
+		c.Outcome = c.Doubted
+	}
+	turn := fmt.Sprintf("%s/%d", c.ID, c.PromptedAt.UnixMilli())
+	switch {
+	case !c.InTurn(), exited:
+	case !f.GoneAt.IsZero():
+		return interruption(CauseDied, "").raising(KindInterrupted, turn, f.GoneAt)
+	case !f.StalledAt.IsZero() && c.Turn == TurnOpen:
+		stalled := Verdict{State: Stalled, Summary: "No progress for " + FormatSeconds(int64(timing.Stall/time.Second))}
+		if c.Detail != "" {
+			stalled.Summary += "; " + c.Detail
+		}
+		return stalled.raising(KindStalled, fmt.Sprintf("%s/%d", turn, c.UpdatedAt.UnixMilli()), f.StalledAt)
+	}
+	return judgeTurn(c, timing)
 }
 
 func judgeTurn(c Conversation, timing Timing) Verdict {

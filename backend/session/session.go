@@ -27,6 +27,7 @@ const (
 	Idle        State = "idle"
 	Working     State = "working"
 	Waiting     State = "waiting"
+	Stalled     State = "stalled"
 	Paused      State = "paused"
 	Interrupted State = "interrupted"
 	Completed   State = "completed"
@@ -82,6 +83,8 @@ type Session struct {
 
 	// Summary is the state and its reason in plain words.
 	Summary string `json:"summary"`
+	// Evidence says, a sentence each, what the state rests on.
+	Evidence []string `json:"evidence"`
 	// ReviewID is the event of the review that is pending, if any.
 	ReviewID int64 `json:"review_id,omitempty"`
 	// Changes lists the files changed since the last review, and MoreChanges
@@ -126,7 +129,7 @@ func (s Session) urgency() int {
 	switch {
 	case s.ReviewID != 0:
 		return 0
-	case s.State == Waiting, s.State == Interrupted, s.State == Paused:
+	case s.State == Waiting, s.State == Stalled, s.State == Interrupted, s.State == Paused:
 		return 1
 	case s.State == Working, s.Running():
 		return 2

@@ -66,6 +66,9 @@ func (r *reader) Read(ctx context.Context) (delta agent.Delta, err error) {
 		r.newest = nil // a read that broke off may have skipped something
 		return agent.Delta{}, errors.Join(explain(err), r.Close())
 	}
+	for i := range delta.Changed {
+		delta.Changed[i].Store = r.path
+	}
 	return delta, r.family.damage()
 }
 
@@ -85,8 +88,20 @@ func (r *reader) connect(ctx context.Context) error {
 			return err
 		}
 	}
+	if isBeingCreated(r.path, file) {
+		return errUnrecognised
+	}
 	r.db, err = openDatabase(ctx, r.path, file, &r.rowsRead)
 	return err
+}
+
+// isBeingCreated reports whether a store has no tables yet, in its file or its
+// log. It must then not be opened at all: its maker has yet to turn it to WAL,
+// which fails if a reader holds it, and OpenCode 2 exits on that.
+func isBeingCreated(path string, file os.FileInfo) bool {
+	const onePage = 4096
+	log, err := os.Stat(path + "-wal")
+	return (file.Size() == 0 || file.Size() == onePage) && (err != nil || log.Size() == 0)
 }
 
 func (r *reader) readChanges(ctx context.Context) (agent.Delta, error) {

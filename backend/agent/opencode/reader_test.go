@@ -1,6 +1,8 @@
 package opencode
 
 import (
+	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -233,5 +236,27 @@ func TestLockedStoreLosesNothing(t *testing.T) {
 	must(t, store.DB.Close())
 	if got := live.read(); len(got) != 1 || got[0].Turn != session.TurnInterrupted {
 		t.Errorf("got %+v", got)
+	}
+}
+
+// OpenCode 2 turns a new store to WAL before it sets a busy timeout, and exits if a reader holds it then.
+func TestCreatingAStoreIsNeverBlocked(t *testing.T) {
+	for range 30 {
+		live := follow(t, filepath.Join(t.TempDir(), "opencode.db"))
+		ctx, stop := context.WithCancel(t.Context())
+		var reading sync.WaitGroup
+		reading.Go(func() {
+			for ctx.Err() == nil {
+				_, _ = live.Read(ctx)
+			}
+		})
+		db, err := sql.Open("sqlite", live.path)
+		must(t, err)
+		must(t, db.Ping())
+		time.Sleep(time.Millisecond)
+		_, err = db.Exec("PRAGMA journal_mode = WAL; CREATE TABLE first (id)")
+		stop()
+		reading.Wait()
+		must(t, errors.Join(err, db.Close()))
 	}
 }

@@ -1,8 +1,6 @@
 package opencode
 
 import (
-	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
@@ -112,34 +110,12 @@ func (r *record) addFiles(paths gjson.Result) {
 	}
 }
 
-func interrupted(cause session.Cause, detail string) session.Outcome {
-	return session.Outcome{Turn: session.TurnInterrupted, Cause: cause, Detail: detail}
-}
-
 // cutShort is the outcome of a stream that ended without saying why.
 func (r *record) cutShort() session.Outcome {
 	if r.hasText {
-		return interrupted(session.CauseTruncated, "")
+		return session.Failure(session.CauseTruncated, "")
 	}
-	return interrupted(session.CauseSilent, "")
-}
-
-// providerFailure is the outcome of an error from the provider or the network.
-func providerFailure(status int64, message string) session.Outcome {
-	detail := fmt.Sprintf("HTTP %d", status)
-	if status == http.StatusUnauthorized || status == http.StatusForbidden {
-		return interrupted(session.CauseAuth, detail) // the message may quote the key
-	}
-	switch message = session.Brief(message, 120); {
-	case status < http.StatusBadRequest:
-		detail = message
-	case message != "":
-		detail += ": " + message
-	}
-	if status == http.StatusTooManyRequests {
-		return interrupted(session.CauseRateLimit, detail)
-	}
-	return interrupted(session.CauseUpstream, detail)
+	return session.Failure(session.CauseSilent, "")
 }
 
 func later(a, b time.Time) time.Time {

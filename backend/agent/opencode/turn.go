@@ -120,9 +120,11 @@ func (r *record) outcome(h header) session.Outcome {
 	case r.failure != nil:
 		return *r.failure
 	case !r.question.IsZero():
-		return session.Outcome{Turn: session.TurnAsking, Detail: "it asked a question"}
+		return session.Question
 	case !r.unstartedShell.IsZero() && h.marksShellStart():
 		return session.Outcome{Turn: session.TurnAsking, Detail: "it asks to run a command", Grace: shellStart}
+	case r.completed.IsZero() && r.hasTool:
+		return session.Outcome{Turn: session.TurnOpen, Detail: "it may be waiting for you"}
 	case r.completed.IsZero(), r.finish == "":
 		return open
 	case r.declined:
@@ -130,11 +132,11 @@ func (r *record) outcome(h header) session.Outcome {
 	case r.hasTool, r.finish == "tool-calls":
 		return open
 	case r.finish == "length":
-		return interrupted(session.CauseOutputLimit, "")
+		return session.Failure(session.CauseOutputLimit, "")
 	case r.finish == "content-filter":
-		return interrupted(session.CauseUpstream, "its content filter stopped the answer")
+		return session.Failure(session.CauseUpstream, "its content filter stopped the answer")
 	case r.finish == "error":
-		return interrupted(session.CauseUpstream, "")
+		return session.Failure(session.CauseUpstream, "")
 	case r.finish == "unknown", !r.hasText:
 		return r.cutShort()
 	case r.finish != "stop" && r.finish != "other":
@@ -142,7 +144,7 @@ func (r *record) outcome(h header) session.Outcome {
 	case r.summary:
 		return session.Outcome{Turn: session.TurnCompleted, Grace: followUp}
 	}
-	return session.Outcome{Turn: session.TurnCompleted}
+	return session.Done
 }
 
 func (t *tally) addEnding(r record) {
@@ -159,7 +161,7 @@ func (t *tally) addEnding(r record) {
 	case r.failure != nil:
 		outcome = *r.failure
 	case r.finish == "failed":
-		outcome = interrupted(session.CauseUnknown, "")
+		outcome = session.Failure(session.CauseUnknown, "")
 	}
 	outcome.Record, outcome.Grace = cmp.Or(outcome.Record, r.id), 0
 	t.outcome, t.ended, t.inFlight, t.cuts = outcome, true, false, 0

@@ -77,16 +77,16 @@ func failureVersion1(name string, data gjson.Result) session.Outcome {
 	case "MessageAbortedError":
 		return session.Outcome{Turn: session.TurnAborted}
 	case "ProviderAuthError":
-		return interrupted(session.CauseAuth, "")
+		return session.Failure(session.CauseAuth, "")
 	case "MessageOutputLengthError":
-		return interrupted(session.CauseOutputLimit, "")
+		return session.Failure(session.CauseOutputLimit, "")
 	case "APIError":
-		return providerFailure(data.Get("statusCode").Int(), data.Get("message").Str)
+		return session.ProviderFailure(data.Get("statusCode").Int(), data.Get("message").Str)
 	case "UnknownError":
 		// Its message may quote the answer, which is not ours to keep.
-		return interrupted(session.CauseUpstream, "the reply could not be read")
+		return session.Failure(session.CauseUpstream, "the reply could not be read")
 	case "ContextOverflowError":
-		return interrupted(session.CauseUpstream, "the conversation is too long for the model")
+		return session.Failure(session.CauseUpstream, "the conversation is too long for the model")
 	}
-	return interrupted(session.CauseUnknown, session.Brief(name, 60))
+	return session.Failure(session.CauseUnknown, session.Brief(name, 60))
 }

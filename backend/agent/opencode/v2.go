@@ -69,12 +69,12 @@ func (r *record) parseVersion2(kind, text string) {
 
 func (r *record) failureVersion2(failure gjson.Result) session.Outcome {
 	kind, message := failure.Get("type").Str, failure.Get("message").Str
-	outcome := providerFailure(failure.Get("status").Int(), message)
+	outcome := session.ProviderFailure(failure.Get("status").Int(), message)
 	switch {
 	case kind == "aborted":
 		return session.Outcome{Turn: session.TurnAborted}
 	case kind == "provider.auth" && outcome.Cause != session.CauseAuth:
-		return interrupted(session.CauseAuth, "")
+		return session.Failure(session.CauseAuth, "")
 	case kind == "provider.rate-limit", kind == "provider.quota":
 		outcome.Cause = session.CauseRateLimit
 	case kind == "provider.invalid-output" && strings.Contains(message, "ended without"):
@@ -82,7 +82,7 @@ func (r *record) failureVersion2(failure gjson.Result) session.Outcome {
 	case kind == "provider.invalid-output":
 		outcome.Detail = "the reply could not be read" // its message may quote the answer
 	case !strings.HasPrefix(kind, "provider."):
-		return interrupted(session.CauseUnknown, session.Brief(kind, 60))
+		return session.Failure(session.CauseUnknown, session.Brief(kind, 60))
 	}
 	return outcome
 }

@@ -7,6 +7,7 @@
     idle: { icon: 'idle', tone: 'grey' },
     working: { icon: 'working', tone: 'blue' },
     waiting: { icon: 'question', tone: 'red' },
+    stalled: { icon: 'alarm', tone: 'red' },
     paused: { icon: 'paused', tone: 'red' },
     interrupted: { icon: 'alarm', tone: 'red' },
     completed: { icon: 'done', tone: 'green' },

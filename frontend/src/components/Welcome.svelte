@@ -8,7 +8,7 @@
 <div class="panel rows">
   <div>
     <h2>No sessions yet</h2>
-    <p class="muted">Use OpenCode as you always do. Its sessions appear here by themselves, and you hear at once if one fails.</p>
+    <p class="muted">Use OpenCode, Claude Code, Codex, Gemini CLI or Qwen Code as you always do. Their sessions appear here by themselves, and you hear at once if one fails.</p>
     {#each sources as source (source.path)}
       <p class="source">
         <span class="tag" data-tone={source.problem ? 'amber' : 'green'}>{source.problem ? 'Cannot read' : 'Reading'} {source.agent}</span>

@@ -1,7 +1,7 @@
 // The JSON that the Go side sends, as far as the page reads it.
 // A Go test, TestPageTypesMatchTheJSON, keeps these in step.
 
-export type SessionState = 'idle' | 'working' | 'waiting' | 'paused' | 'interrupted' | 'completed' | 'aborted' | 'unknown'
+export type SessionState = 'idle' | 'working' | 'waiting' | 'stalled' | 'paused' | 'interrupted' | 'completed' | 'aborted' | 'unknown'
 export type Severity = 'alarm' | 'notice' | 'log'
 export type ChangeKind = 'created' | 'modified' | 'deleted' | 'renamed'
 export type Verb = 'open' | 'open_review' | 'ack' | 'ack_all' | 'approve' | 'stop_agent' | 'mute' | 'unmute' | 'start' | 'quit'
