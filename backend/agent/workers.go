@@ -25,11 +25,12 @@ func (s Set) Workers(c session.Conversation) []process.ID {
 		if !isAgent || a.Name != c.Agent || p.StartedAt().After(c.UpdatedAt.Add(time.Second)) {
 			continue
 		}
-		fits := a.isService(args) || slices.Contains(args, c.ID) || process.Dir(p.PID) == dir
-		if (fits || !a.SharesStore) && slices.Contains(process.OpenFiles(p.PID), c.Store) {
+		isService := a.isService(args)
+		fits := !isService && (slices.Contains(args, c.ID) || process.Dir(p.PID) == dir)
+		if (fits || isService || !a.SharesStore) && slices.Contains(process.OpenFiles(p.PID), c.Store) {
 			holders = append(holders, p.ID)
 		}
-		if fits {
+		if fits || isService && !process.TellsOpenFiles {
 			plausible = append(plausible, p.ID)
 		}
 	}

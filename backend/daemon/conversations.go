@@ -114,9 +114,11 @@ func (d *daemon) author(c session.Conversation) *entry {
 		return nil
 	}
 	e := hosted[authors[0]]
-	stores, _ := d.follower.Sources()
+	stores := d.storesOf(c.Agent)
 	inside := d.Agents.Inspect(terminal.Tree(*e.Program), stores)
-	e.IsAgent = e.Launch.Agent == c.Agent || inside.Agent == c.Agent
+	if e.IsAgent = e.Launch.Agent == c.Agent || inside.Agent == c.Agent; e.IsAgent {
+		e.Launch.Agent = c.Agent
+	}
 	e.remote.Store(!inside.HoldsStore && d.Agents.ServiceHolds(stores))
 	return e
 }
@@ -144,9 +146,13 @@ const firstProbe = 500 * time.Millisecond
 
 // activityOf says what a hosted session is known to be doing. In any doubt, all counts.
 func (d *daemon) activityOf(e *entry) guard.Activity {
-	stores, _ := d.follower.Sources()
-	if !e.IsAgent || e.ambiguous || slices.ContainsFunc(stores, func(s agent.Source) bool { return s.Problem != "" }) {
+	if !e.IsAgent || e.ambiguous || slices.ContainsFunc(d.storesOf(e.Launch.Agent), func(s agent.Source) bool { return s.Problem != "" }) {
 		return guard.Activity{}
 	}
 	return guard.ActivityOf(e.Program.StartedAt, e.Conversations)
+}
+
+func (d *daemon) storesOf(name string) []agent.Source {
+	stores, _ := d.follower.Sources()
+	return slices.DeleteFunc(stores, func(s agent.Source) bool { return s.Agent != name })
 }

@@ -8,10 +8,15 @@ import (
 	"dogwatch/backend/process"
 	"dogwatch/backend/session"
 	"dogwatch/backend/supervise"
+	"dogwatch/backend/terminal"
 )
 
-// seekAgainAfter bounds how often a turn with no known process is looked for.
-const seekAgainAfter = 10 * time.Second
+const (
+	// seekAgainAfter bounds how often a turn with no known process is looked for.
+	seekAgainAfter = 10 * time.Second
+	// hostReports is the time that the host has to report an exit, which says more than a death.
+	hostReports = 500 * time.Millisecond
+)
 
 // life is what is known of the processes behind a session's open turn. It is part of the store's format.
 type life struct {
@@ -78,6 +83,9 @@ func (d *daemon) startWatch(e *entry, c session.Conversation) {
 	var watch *supervise.Turn
 	watch = supervise.Watch(workers, quietFor, timeout, func(finding supervise.Finding) {
 		if finding == supervise.Gone {
+			if e.Launch != nil {
+				time.Sleep(hostReports)
+			}
 			d.catchUp(context.Background()) // its last records may say that it ended well
 		}
 		d.change(func() {
@@ -92,8 +100,8 @@ func (d *daemon) startWatch(e *entry, c session.Conversation) {
 				e.Life.StalledAt = quietSince.Add(timeout)
 			case finding == supervise.Stalled:
 				e.Life.StalledAt = now
-			case e.Launch != nil && e.IsAgent:
-				// The host's report of the exit says more.
+			case e.Launch != nil && !terminal.Tree(*e.Program).Root.Alive():
+				// The report is on its way.
 			case wasAlive || e.Life.Seen.After(c.UpdatedAt) || e.Life.Seen.After(d.watch.FirstRun):
 				e.Life.GoneAt = now
 				e.stopWatch()

@@ -187,9 +187,9 @@ func TestTerminalViewFollowsTheWatch(t *testing.T) {
 	term.Await("status=0")
 }
 
-// pretendAgent returns a program that Dogwatch takes for OpenCode; the test writes its store.
-func pretendAgent(t *testing.T, user *rig.User) string {
-	path := filepath.Join(user.Home, "opencode")
+// pretendAgent returns a program that Dogwatch takes for the agent; the test writes its store.
+func pretendAgent(t *testing.T, user *rig.User, name string) string {
+	path := filepath.Join(user.Home, name)
 	must(t, os.Symlink("/bin/cat", path))
 	return path
 }
@@ -201,7 +201,7 @@ func TestHostedAgentAndItsStoreAreOneSession(t *testing.T) {
 	resumed := store.Session("resumed", "Old work", user.Project).Prompt()
 	resumed.Step().Text("Done").Finish("stop", 5000)
 	store.Ago = 0
-	user.Run("run", "-d", "--name", "job", "--max-tokens", "1k", "--", pretendAgent(t, user))
+	user.Run("run", "-d", "--name", "job", "--max-tokens", "1k", "--", pretendAgent(t, user, "opencode"))
 
 	resumed.Prompt().Step().Text("Done").Finish("stop", 400)
 	store.Session("elsewhere", "Other work", user.Home).Prompt().Step().Text("Done").Finish("stop", 9000)
@@ -225,7 +225,7 @@ func TestHostedAgentAndItsStoreAreOneSession(t *testing.T) {
 func TestTwoAgentsInOneFolderAreToldApartByWhoWasPrompted(t *testing.T) {
 	user := newUser(t)
 	store := opencodetest.Open(t, opencodetest.Path(user.Home))
-	agent := pretendAgent(t, user)
+	agent := pretendAgent(t, user, "opencode")
 	user.Run("run", "-d", "--name", "first", "--", agent)
 	store.Session("one", "One", user.Project).Prompt().Step().Text("Done").Finish("stop", 1)
 	user.AwaitState("first", session.Completed)
@@ -261,4 +261,24 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
+}
+
+func TestSharedServiceIsNeverCalledPausedAndConcernsOnlyItsOwnAgent(t *testing.T) {
+	user := newUser(t)
+	store := opencodetest.Open(t, opencodetest.Path(user.Home))
+	startAs(t, user, "opencode", `exec 3<"$1"; touch serving`, "--service", opencodetest.Path(user.Home))
+	rig.Eventually(t, "the service", func() bool { return len(user.Files("serving")) == 1 })
+
+	user.Run("run", "-d", "--name", "client", "--max-tokens", "10", "--", pretendAgent(t, user, "opencode"))
+	user.Run("run", "-d", "--name", "other", "--max-tokens", "10", "--", pretendAgent(t, user, "claude"))
+	store.Session("ses", "Shop", user.Project).Prompt().Step().Tool("read", nil).Finish("tool-calls", 10)
+	other := claude{t, user, "conversation"}
+	other.record("user", `{"content":"Fix the cart"}`)
+	other.record("assistant", `{"id":"msg","stop_reason":"tool_use","usage":{"output_tokens":10}}`)
+
+	user.AwaitState("other", session.Paused)
+	user.Await("a review that says that it is not paused", func(state api.State) bool {
+		s, _ := state.Session("client")
+		return s.ReviewID != 0 && s.State == session.Working && strings.Contains(s.Summary, "not paused")
+	})
 }

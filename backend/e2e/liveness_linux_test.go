@@ -16,8 +16,8 @@ import (
 )
 
 // startAs runs a shell script, in the project, as a process with an agent's name. It ends with the test.
-func startAs(t *testing.T, user *rig.User, name, script string) (id process.ID, kill func()) {
-	cmd := user.Command("sh", "-c", script+"\nread never")
+func startAs(t *testing.T, user *rig.User, name, script string, args ...string) (id process.ID, kill func()) {
+	cmd := user.Command("sh", append([]string{"-c", script + "\nread never"}, args...)...)
 	cmd.Args[0], cmd.SysProcAttr = name, process.Detached()
 	_, err := cmd.StdinPipe()
 	must(t, err)
@@ -45,6 +45,7 @@ func TestTurnDiesOnlyWithTheLastProcessThatCouldBeRunningIt(t *testing.T) {
 	store := opencodetest.Open(t, opencodetest.Path(user.Home))
 	_, killOne := startAs(t, user, "opencode", "")
 	_, killOther := startAs(t, user, "opencode", "")
+	startAs(t, user, "opencode", "", "--service") // of some other store
 	store.Session("open", "Open", user.Project).Prompt().Step()
 	store.Session("done", "Done", user.Project).Prompt().Step().Text("Done").Finish("stop", 1)
 	store.Session("untied", "In a container", "/elsewhere").Prompt().Step()

@@ -119,6 +119,9 @@ func Dir(pid int) string {
 	return dir
 }
 
+// TellsOpenFiles says whether OpenFiles knows anything on this OS.
+const TellsOpenFiles = true
+
 // OpenFiles returns the paths that a process holds open, where the OS tells.
 func OpenFiles(pid int) (paths []string) {
 	descriptors, _ := names(procFile(pid, "fd"))

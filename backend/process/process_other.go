@@ -31,6 +31,9 @@ func Dir(pid int) string {
 	return dir
 }
 
+// TellsOpenFiles says whether OpenFiles knows anything on this OS.
+const TellsOpenFiles = false
+
 // OpenFiles returns the paths that a process holds open, where the OS tells.
 func OpenFiles(int) []string { return nil }
 

@@ -111,7 +111,7 @@ func (p *parser) parse(line string) {
 }
 
 // localCommands are what the TUI writes about its own commands, which reach no model by themselves.
-var localCommands = []string{"<command-name>", "<command-message>", "<local-command-", "<bash-input>", "<bash-stdout>"}
+var localCommands = []string{"/", "<command-name>", "<command-message>", "<local-command-", "<bash-input>", "<bash-stdout>"}
 
 func (p *parser) user(r *record) {
 	content := r.message.Get("content")

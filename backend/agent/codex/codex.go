@@ -28,7 +28,8 @@ var Agent = agent.Agent{
 
 var format = &transcript.Format{
 	Agent: name, Parser: newParser, Beside: "session_index.jsonl", Notes: titles,
-	Holds: func(path []string, isDir bool) bool { return isDir || strings.HasPrefix(path[len(path)-1], "rollout-") },
+	NeedsWholeStrings: true, // early versions list changed files inside one
+	Holds:             func(path []string, isDir bool) bool { return isDir || strings.HasPrefix(path[len(path)-1], "rollout-") },
 }
 
 func titles(index string) map[string]transcript.Note {

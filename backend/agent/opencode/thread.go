@@ -82,9 +82,10 @@ func (t *thread) refresh(db *database, h header) (bool, error) {
 		*t = thread{id: t.id, files: map[string]bool{}}
 	}
 	t.header = h
-	stamp, err := t.readStamp(db)
-	if err != nil || stamp == t.stamp {
-		return changed, err
+	if t.from.id != "" { // else it is to be read whole in any case
+		if stamp, err := t.readStamp(db); err != nil || stamp == t.stamp {
+			return changed, err
+		}
 	}
 	records, err := h.layout.records(db, t.id, t.from)
 	if err != nil {

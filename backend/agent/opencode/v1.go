@@ -39,21 +39,31 @@ func readVersion1(db *database, id string, from position) (records []record, err
 			records = append(records, r)
 			return err
 		})
-	for i := 0; i < len(records) && err == nil; i++ {
-		if r := &records[i]; r.role == reply {
-			err = db.each(`SELECT data FROM part WHERE message_id = ?`, []any{r.id}, func(rows *sql.Rows) error {
-				var part string
-				err := rows.Scan(&part)
-				if gjson.Valid(part) {
-					r.readPart(gjson.Parse(part))
-				} else {
-					r.role = damaged
-				}
-				return err
-			})
+	replies := map[string]*record{}
+	for i, r := range records {
+		if r.role == reply {
+			replies[r.id] = &records[i]
 		}
 	}
-	return records, err
+	if err != nil || len(replies) == 0 {
+		return records, err
+	}
+	return records, db.each(`
+		SELECT message.id, part.data FROM message CROSS JOIN part ON part.message_id = message.id
+		WHERE message.session_id = ? AND message.time_created >= ?`,
+		[]any{id, from.order},
+		func(rows *sql.Rows) error {
+			var message, part string
+			err := rows.Scan(&message, &part)
+			switch r := replies[message]; {
+			case r == nil:
+			case gjson.Valid(part):
+				r.readPart(gjson.Parse(part))
+			default:
+				r.role = damaged
+			}
+			return err
+		})
 }
 
 func (r *record) parseVersion1(text string) {

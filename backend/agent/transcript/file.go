@@ -19,13 +19,17 @@ const (
 	tailBytes = 32
 )
 
-var chunks = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
+var (
+	chunks    = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
+	scratches = sync.Pool{New: func() any { return new([]byte) }}
+)
 
 // file is one transcript, as far as it has been read.
 type file struct {
 	path  string
 	log   *Log
 	parse func(line string)
+	whole bool // its lines are not abridged
 	info  os.FileInfo
 	// offset is the end of the last whole line, and searched how far beyond it no line ends.
 	offset, searched int64
@@ -110,6 +114,12 @@ func (f *file) split(handle io.ReaderAt, chunk []byte, isLast bool) error {
 func (f *file) take(line []byte) {
 	// A byte order mark, or the zeros that a crash leaves, may come before a good record.
 	line = bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimLeft(line, "\x00"), []byte("\uFEFF")))
+	if !f.whole {
+		scratch := scratches.Get().(*[]byte)
+		defer scratches.Put(scratch)
+		*scratch = abridge((*scratch)[:0], line)
+		line = *scratch
+	}
 	switch {
 	case len(line) == 0:
 	case line[0] != '{' || !gjson.ValidBytes(line):

@@ -29,6 +29,8 @@ type Format struct {
 	Holds func(path []string, isDir bool) bool
 	// Parser returns the function that takes each record of a file, as valid JSON.
 	Parser func(path string, log *Log) func(line string)
+	// NeedsWholeStrings is set if the parser reads more than the start of a long string.
+	NeedsWholeStrings bool
 	// Beside names a file or folder beside the store, if there is one, that
 	// Notes reads to say more of each session, by id.
 	Beside string
@@ -199,7 +201,7 @@ func (r *reader) load(ctx context.Context, due, changed map[string]bool) (fresh 
 
 func (r *reader) newFile(path string) *file {
 	log := &Log{Unconfirmed: map[string]string{}}
-	return &file{path: path, log: log, parse: r.Parser(path, log), changed: map[string]bool{}}
+	return &file{path: path, log: log, parse: r.Parser(path, log), whole: r.NeedsWholeStrings, changed: map[string]bool{}}
 }
 
 func (r *reader) claim(f *file) {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -91,7 +92,7 @@ func TestLinesAreTheSameHoweverTheyAreWritten(t *testing.T) {
 			text.WriteString(want[len(want)-1] + rapid.SampledFrom([]string{"\n", "\r\n", "\n\n", "\n\x00\x00"}).Draw(t, "end"))
 		}
 		store := newFolder(t, dir, time.Time{})
-		f := &file{path: store.write("a", 0, ""), parse: func(line string) { got = append(got, line) }}
+		f := &file{path: store.write("a", 0, ""), whole: true, parse: func(line string) { got = append(got, line) }}
 		for rest := text.String(); rest != ""; {
 			size := min(rapid.SampledFrom([]int{1, 13, 70_000, 2 * chunkBytes}).Draw(t, "piece"), len(rest))
 			store.write("a", os.O_APPEND, rest[:size])
@@ -102,6 +103,22 @@ func TestLinesAreTheSameHoweverTheyAreWritten(t *testing.T) {
 		}
 		if !slices.Equal(got, want) || f.damaged > 0 {
 			t.Fatalf("got %d lines and %d damaged, want %d", len(got), f.damaged, len(want))
+		}
+	})
+}
+
+func TestAbridgedLinesKeepTheirShapeAndTheStartOfEachString(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", `\"`, `\\`, `\n`, `\u4e2d`, "}", strings.Repeat("b", 37)})
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(piece, 50, 300).Draw(t, "text"), "")
+		whole := `{"before":"\\","long":"` + text + `","after":[1,"` + text + `",2]}`
+		got := string(abridge(nil, []byte(whole)))
+		if !json.Valid([]byte(got)) || len(got) > 3*longString || gjson.Get(got, "after.2").Int() != 2 ||
+			!strings.HasPrefix(gjson.Get(whole, "long").Str, gjson.Get(got, "long").Str) {
+			t.Fatalf("got %s", got)
+		}
+		if cut := abridge(nil, []byte(whole[:rapid.IntRange(1, len(whole)-1).Draw(t, "cut")])); json.Valid(cut) {
+			t.Fatalf("a line that was cut became %s", cut)
 		}
 	})
 }
