@@ -9,6 +9,10 @@ GOLANGCI_LINT := v2.15.0
 LINTER := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 OPENCODE_1 := opencode-ai@1.19.5
 OPENCODE_2 := @opencode/cli@2.2.5
+CLAUDE := @anthropic-ai/claude-code@2.1.358
+CODEX := @openai/codex@0.177.4
+GEMINI := @google/gemini-cli@0.72.0
+QWEN := @qwen-code/qwen-code@0.24.4 node@22.24.0
 NODE_MODULES := frontend/node_modules/.package-lock.json
 PAGE := frontend/dist/index.html
 
@@ -71,10 +75,14 @@ test: build ## run every test that needs no real agent
 	go test -race -tags webkit2_41 $$(go list -tags webkit2_41 ./... | grep -v /e2e)
 	go test -count=1 -p 1 ./backend/e2e/...
 
-test-agents: build ## install the real OpenCode, and run it against a scripted model
+test-agents: build ## install the real agents, and run them against a scripted model
 	@build/need node test agents
 	npm install --no-save --prefix $(TOOLS)/opencode1 $(OPENCODE_1)
 	npm install --no-save --prefix $(TOOLS)/opencode2 $(OPENCODE_2)
+	npm install --no-save --prefix $(TOOLS)/claude $(CLAUDE)
+	npm install --no-save --prefix $(TOOLS)/codex $(CODEX)
+	npm install --no-save --prefix $(TOOLS)/gemini $(GEMINI)
+	npm install --no-save --prefix $(TOOLS)/qwen $(QWEN)
 	go test -count=1 -v -timeout 20m -tags agents -exec "$(CURDIR)/build/offline" -run RealAgent ./backend/e2e/desktop
 	go test -count=1 -v -timeout 20m -tags agents -exec "$(CURDIR)/build/offline" ./backend/e2e/agents
 

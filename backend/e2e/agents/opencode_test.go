@@ -1,7 +1,5 @@
 //go:build agents
 
-// Package agents runs real agents, installed by `make test-agents`, against a
-// scripted model server in a network that has only loopback.
 package agents
 
 import (
@@ -17,40 +15,12 @@ import (
 	"dogwatch/backend/session"
 )
 
-func TestMain(m *testing.M) {
-	rig.Patience = 3 * time.Minute // OpenCode 2 retries for a minute and a half
-	os.Exit(m.Run())
-}
-
 var version1, version2 = realagent.OpenCode1, realagent.OpenCode2
 
 func bothVersions(t *testing.T, test func(*testing.T, *desk)) {
-	for _, r := range []realagent.Release{version1, version2} {
+	for _, r := range []realagent.Product{version1, version2} {
 		t.Run(r.Name, func(t *testing.T) { test(t, newDesk(t, r)) })
 	}
-}
-
-// desk is a user who has OpenCode.
-type desk struct {
-	*rig.User
-	*realagent.OpenCode
-}
-
-func newDesk(t *testing.T, r realagent.Release) *desk {
-	user := rig.NewUser(t)
-	return &desk{user, realagent.SetUpOpenCode(t, user, r)}
-}
-
-// awaitOnly returns the one session, once it is in the given state.
-func (d *desk) awaitOnly(t *testing.T, want session.State) session.Session {
-	t.Helper()
-	state := d.Await("a session that is "+string(want), func(s api.State) bool {
-		return len(s.Sessions) > 0 && s.Sessions[0].State == want
-	})
-	if len(state.Sessions) != 1 || len(state.Status.Problems) > 0 {
-		t.Fatalf("want one session and no problem, got %+v", state)
-	}
-	return state.Sessions[0]
 }
 
 func prompt(terminal rig.Terminal, text string) {
@@ -61,7 +31,7 @@ func prompt(terminal rig.Terminal, text string) {
 
 func TestProviderFailureRaisesOneAlarmWithItsCause(t *testing.T) {
 	for _, c := range []struct {
-		release realagent.Release
+		release realagent.Product
 		answer  realagent.Answer
 		cause   session.Cause
 	}{

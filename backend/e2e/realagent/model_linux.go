@@ -1,21 +1,18 @@
 package realagent
 
 import (
-	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"testing"
 )
 
 type object = map[string]any
 
-// Answer is one scripted reply of the model server.
-type Answer func(w http.ResponseWriter, r *http.Request)
-
-// Model speaks OpenAI's chat completions on loopback, from a script.
+// Model is a model server on loopback that answers from a script, in whichever
+// protocol it is asked.
 type Model struct {
 	url    string
 	mu     sync.Mutex
@@ -33,7 +30,7 @@ func startModel(t *testing.T) *Model {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	m.url = server.URL + "/v1"
+	m.url = server.URL
 	return m
 }
 
@@ -52,88 +49,32 @@ func (m *Model) Requests() int {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	spoken := protocolAt(r.URL.Path, stream{w})
 	var request struct{ Tools []any }
-	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
+	if spoken == nil || json.NewDecoder(r.Body).Decode(&request) != nil {
+		http.NotFound(w, r)
 		return
 	}
-	next := Says(Title) // only the request for a title offers no tools
+	next := Says(Title) // only side requests, as for a title, offer no tools
 	if len(request.Tools) > 0 {
 		m.mu.Lock()
 		next = m.script[min(m.asked, len(m.script)-1)]
 		m.asked++
 		m.mu.Unlock()
 	}
-	next(w, r)
+	next(reply{spoken, w, r.Context().Done()})
 }
 
-func send(w http.ResponseWriter, chunk object) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	chunk["id"], chunk["object"], chunk["model"] = "mock", "chat.completion.chunk", "mock-1"
-	encoded, _ := json.Marshal(chunk)
-	fmt.Fprintf(w, "data: %s\n\n", encoded)
-	w.(http.Flusher).Flush()
-}
-
-func sendDelta(w http.ResponseWriter, delta object) {
-	send(w, object{"choices": []object{{"index": 0, "delta": delta}}})
-}
-
-// TokensPerAnswer is what the gauge counts of each finished answer: 900 uncached in, 100 out.
-const TokensPerAnswer = 1000
-
-func finish(w http.ResponseWriter, reason string) {
-	send(w, object{
-		"choices": []object{{"index": 0, "delta": object{}, "finish_reason": reason}},
-		"usage":   object{"prompt_tokens": 1200, "completion_tokens": 100, "total_tokens": 1300, "prompt_tokens_details": object{"cached_tokens": 300}},
-	})
-	fmt.Fprint(w, "data: [DONE]\n\n")
-}
-
-// Says answers with text.
-func Says(text string) Answer {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		sendDelta(w, object{"role": "assistant", "content": text})
-		finish(w, "stop")
+func protocolAt(path string, s stream) protocol {
+	switch {
+	case path == "/v1/chat/completions":
+		return openAIChat{s}
+	case path == "/v1/responses":
+		return openAIResponses{s, newID("msg")}
+	case path == "/v1/messages":
+		return anthropicMessages{s}
+	case strings.HasSuffix(path, ":streamGenerateContent"):
+		return geminiContent{s}
 	}
-}
-
-// CallsTool answers with a tool call.
-func CallsTool(name string, arguments object) Answer {
-	id := "call_" + rand.Text()
-	encoded, _ := json.Marshal(arguments)
-	return func(w http.ResponseWriter, _ *http.Request) {
-		sendDelta(w, object{"role": "assistant", "tool_calls": []object{
-			{"index": 0, "id": id, "type": "function", "function": object{"name": name, "arguments": string(encoded)}},
-		}})
-		finish(w, "tool_calls")
-	}
-}
-
-// Refuses answers with an HTTP error.
-func Refuses(status int) Answer {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("Retry-After", "1")
-		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(object{"error": object{"message": http.StatusText(status)}})
-	}
-}
-
-// BreaksOff ends the stream cleanly after the text, if any, without finishing.
-func BreaksOff(text string) Answer {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/event-stream")
-		if text != "" {
-			sendDelta(w, object{"role": "assistant", "content": text})
-		}
-	}
-}
-
-// NeverFinishes sends the text and keeps the stream open.
-func NeverFinishes(text string) Answer {
-	return func(w http.ResponseWriter, r *http.Request) {
-		sendDelta(w, object{"role": "assistant", "content": text})
-		<-r.Context().Done()
-	}
+	return nil
 }
