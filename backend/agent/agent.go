@@ -16,6 +16,8 @@ import (
 // Agent describes one supported agent.
 type Agent struct {
 	Name string
+	// Versions says which have been tested, for people.
+	Versions string
 	// Programs are the names under which its processes run.
 	Programs []string
 	// ServiceFlag marks the process of a service that does the work of all its sessions, if it has one.
@@ -97,4 +99,9 @@ func (s Set) Locate(getenv func(string) string, home string) []Location {
 // Describe is the source's problem as a sentence.
 func (s Source) Describe() string {
 	return session.Plain("Cannot read " + s.Agent + "'s store " + s.Path + ": " + s.Problem)
+}
+
+// Broken returns the sources that have a problem.
+func Broken(sources []Source) []Source {
+	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s.Problem == "" })
 }

@@ -17,16 +17,16 @@ var ErrLocked = errors.New("the store is locked by another program")
 const lockPatience = 2 * time.Second
 
 // Scan reads every store once, and returns the conversations active since the
-// given time, newest first, and the stores that could not be read in full.
+// given time, newest first, and the stores, each with its problem if it has one.
 func (s Set) Scan(ctx context.Context, locations []Location, since time.Time) ([]session.Conversation, []Source) {
 	conversations := []session.Conversation{}
-	var broken []Source
+	var sources []Source
 	seen := map[string]bool{}
 	for _, location := range locations {
 		a, _ := s.Named(location.Agent)
 		paths, err := location.stores()
 		if err != nil {
-			broken = append(broken, Source{a.Name, location.Dir, err.Error()})
+			sources = append(sources, Source{a.Name, location.Dir, err.Error()})
 		}
 		for _, path := range paths {
 			if seen[path] {
@@ -34,8 +34,8 @@ func (s Set) Scan(ctx context.Context, locations []Location, since time.Time) ([
 			}
 			seen[path] = true
 			delta, err := readOnce(ctx, a.Open(path, since))
-			if err != nil {
-				broken = append(broken, Source{a.Name, path, err.Error()})
+			if sources = append(sources, Source{Agent: a.Name, Path: path}); err != nil {
+				sources[len(sources)-1].Problem = err.Error()
 			}
 			conversations = append(conversations, delta.Changed...)
 		}
@@ -48,7 +48,7 @@ func (s Set) Scan(ctx context.Context, locations []Location, since time.Time) ([
 		listed[c.ID] = true
 		return repeated || c.UpdatedAt.Before(since)
 	})
-	return newDoubt().admit(conversations, time.Now(), true), broken
+	return newDoubt().admit(conversations, time.Now(), true), sources
 }
 
 func readOnce(ctx context.Context, reader Reader) (Delta, error) {

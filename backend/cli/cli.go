@@ -64,9 +64,9 @@ that reaches your limits until you have reviewed what it did.`,
 		commands []*cobra.Command
 	}{
 		{"See what is going on:", []*cobra.Command{newList(a), newStatus(a), newEvents(a), newScan(a)}},
-		{"Answer alerts:", []*cobra.Command{newAck(a), newMute(a), newUnmute(a)}},
+		{"Answer alerts:", []*cobra.Command{newAck(a), newMute(a), newUnmute(a), newMonitor(a)}},
 		{"Guard a program:", []*cobra.Command{newRun(a), newReview(a), newKill(a)}},
-		{"The watch itself:", []*cobra.Command{newStart(a), newStop(a), newConfig(a), newDaemon(a), newHost(a)}},
+		{"The watch itself:", []*cobra.Command{newStart(a), newStop(a), newConfig(a), newDoctor(a), newDaemon(a), newHost(a)}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

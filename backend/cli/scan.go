@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"dogwatch/backend/agent"
 	"dogwatch/backend/agent/known"
 	"dogwatch/backend/session"
 )
@@ -32,7 +33,8 @@ func runScan(ctx context.Context, a *app, since time.Time) error {
 	if err != nil {
 		return err
 	}
-	conversations, broken := known.Agents.Scan(ctx, locations, since)
+	conversations, sources := known.Agents.Scan(ctx, locations, since)
+	broken := agent.Broken(sources)
 	if err := a.print(conversations, func() string { return scanTable(conversations) }); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func newStatus(a *app) *cobra.Command {
 		Example: "  dogwatch status\n  dogwatch status shop\n  dogwatch status --watch\n  dogwatch status --line",
 		RunE:    a.action(needsConfig, func(ctx context.Context, args []string) error { return runStatus(ctx, a, options, args) }),
 	}
-	cmd.Flags().BoolVar(&options.watch, "watch", false, "keep the view up to date until Ctrl+C")
+	cmd.Flags().BoolVar(&options.watch, "watch", false, "keep the view up to date until q is pressed")
 	cmd.Flags().BoolVar(&options.line, "line", false, "print one line for a status bar; never starts the daemon")
 	return cmd
 }
@@ -51,7 +51,7 @@ func runStatus(ctx context.Context, a *app, options statusOptions, args []string
 		show = oneSession(s, options.line)
 	}
 	if options.watch {
-		return watch(ctx, a, show, options.line)
+		return watch(ctx, a, panel{show: show, oneLine: options.line})
 	}
 	var state api.State
 	if err := a.client.Subscribe(ctx, false, func(first api.State, _ api.Update) error {
@@ -86,15 +86,13 @@ func overview(state api.State) (any, string) {
 	if !state.Connected {
 		return state, text.String()
 	}
-	for _, problem := range state.Status.Problems {
-		fmt.Fprintf(&text, "Problem: %s\n", problem)
-	}
+	text.WriteString(problemLines(state.Status))
 	for _, source := range state.Status.Sources {
 		if source.Problem == "" {
 			fmt.Fprintf(&text, "Reading %s's store %s\n", source.Agent, session.Plain(shortPath(source.Path)))
 		}
 	}
-	if open := slices.Concat(state.Open(session.Alarm), state.Open(session.Notice)); len(open) > 0 {
+	if open := openAlerts(state); len(open) > 0 {
 		text.WriteString("\n" + eventTable(open))
 	}
 	state.Sessions = slices.Clone(state.Sessions)

@@ -174,3 +174,11 @@ func muteWords(status api.Status) string {
 	}
 	return "muted until " + clock(status.MutedUntil)
 }
+
+func problemLines(status api.Status) string {
+	var text strings.Builder
+	for _, problem := range status.Problems {
+		fmt.Fprintf(&text, "Problem: %s\n", problem)
+	}
+	return text.String()
+}

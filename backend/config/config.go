@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"dogwatch/backend/session"
 )
@@ -36,6 +37,9 @@ type Value struct {
 type Config struct {
 	Limits session.Exposure
 	Timing session.Timing
+	// Bell and BellRepeat are for the views in a terminal.
+	Bell       bool
+	BellRepeat time.Duration
 	// Values follows the order of Settings.
 	Values []Value
 }
@@ -56,6 +60,11 @@ func Load(file string, required bool, getenv func(string) string) (Config, error
 	values, err := readFile(file)
 	if err != nil && (required || !errors.Is(err, fs.ErrNotExist)) {
 		return Config{}, err
+	}
+	for _, alias := range aliases {
+		if text := getenv(alias.env); text != "" {
+			values = append(values, Value{alias.key, text + alias.unit, FromEnv, alias.env})
+		}
 	}
 	for _, setting := range Settings {
 		if text := getenv(setting.Env); text != "" {

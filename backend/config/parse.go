@@ -31,13 +31,11 @@ func parseNumber(text string) (float64, bool) {
 }
 
 // ParseDuration reads a number of seconds, or Go's form such as 90s or 2h.
-func ParseDuration(text string) (time.Duration, error) { return parseDurationIn(text, time.Second) }
-
-func parseDurationIn(text string, unit time.Duration) (time.Duration, error) {
+func ParseDuration(text string) (time.Duration, error) {
 	text = strings.TrimSpace(text)
 	var length float64
 	if number, ok := parseNumber(text); ok {
-		length = number * float64(unit)
+		length = number * float64(time.Second)
 	} else if parsed, err := time.ParseDuration(strings.ReplaceAll(text, " ", "")); err == nil {
 		length = float64(parsed)
 	} else {
@@ -75,6 +73,16 @@ func ParseCount(text string) (int64, error) {
 		return 0, fmt.Errorf("%s is too large; 0 turns a limit off", text)
 	}
 	return int64(math.Round(number)), nil
+}
+
+func parseSwitch(text string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "on", "true", "yes", "1":
+		return true, nil
+	case "off", "false", "no", "0":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither on nor off", text)
 }
 
 // ParseTime reads a moment: a time of day (the latest such), an ISO date or

@@ -51,6 +51,17 @@ var Settings = []Setting{
 		apply: duration(func(c *Config) *time.Duration { return &c.Timing.LongTurn }, 0),
 	},
 	{
+		Key: "alerts.bell", Env: "DOGWATCH_BELL", initial: "on",
+		apply: func(c *Config, text string) (plain string, err error) {
+			c.Bell, err = parseSwitch(text)
+			return map[bool]string{true: "on", false: "off"}[c.Bell], err
+		},
+	},
+	{
+		Key: "alerts.bell_repeat", Env: "DOGWATCH_BELL_REPEAT", initial: "30s",
+		apply: duration(func(c *Config) *time.Duration { return &c.BellRepeat }, time.Second),
+	},
+	{
 		Key: "timeouts.soft", Env: "DOGWATCH_SOFT_TIMEOUT", initial: "300s", shared: true,
 		apply: duration(func(c *Config) *time.Duration { return &c.Timing.Slow }, 0),
 	},
@@ -58,6 +69,14 @@ var Settings = []Setting{
 		Key: "timeouts.hard", Env: "DOGWATCH_HARD_TIMEOUT", initial: "900s", shared: true,
 		apply: duration(func(c *Config) *time.Duration { return &c.Timing.Stall }, 0),
 	},
+}
+
+// aliases are the variables of the tools that Dogwatch replaces. Our own override them.
+var aliases = []struct{ env, key, unit string }{
+	{"WATCHDOG_REPEAT_MS", "alerts.repeat", "ms"},
+	{"WATCHDOG_ALERT_MS", "alerts.bell_repeat", "ms"},
+	{"WATCHDOG_LONG_SESSION_MS", "alerts.long_turn", "ms"},
+	{"WATCHDOG_BELL", "alerts.bell", ""},
 }
 
 func count(field func(*Config) *int64) func(*Config, string) (string, error) {

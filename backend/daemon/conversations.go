@@ -146,7 +146,7 @@ const firstProbe = 500 * time.Millisecond
 
 // activityOf says what a hosted session is known to be doing. In any doubt, all counts.
 func (d *daemon) activityOf(e *entry) guard.Activity {
-	if !e.IsAgent || e.ambiguous || slices.ContainsFunc(d.storesOf(e.Launch.Agent), func(s agent.Source) bool { return s.Problem != "" }) {
+	if !e.IsAgent || e.ambiguous || len(agent.Broken(d.storesOf(e.Launch.Agent))) > 0 {
 		return guard.Activity{}
 	}
 	return guard.ActivityOf(e.Program.StartedAt, e.Conversations)

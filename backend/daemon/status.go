@@ -106,10 +106,8 @@ func (d *daemon) currentStatus() api.Status {
 	}
 	var polled error
 	status.Sources, polled = d.follower.Sources()
-	for _, source := range status.Sources {
-		if source.Problem != "" {
-			status.Problems = append(status.Problems, source.Describe())
-		}
+	for _, source := range agent.Broken(status.Sources) {
+		status.Problems = append(status.Problems, source.Describe())
 	}
 	report("Agents' stores are checked only every few seconds: %v", polled)
 	report("Nothing new can be recorded, though limits still hold: %v", d.problems.store)

@@ -76,7 +76,7 @@ func turn(ts *testscript.TestScript, _ bool, args []string) {
 
 func TestEveryCommandHasHelpWithAnExampleAndTakesJSON(t *testing.T) {
 	user := rig.NewUser(t)
-	for name := range strings.FieldsSeq("start stop list status events ack mute unmute scan run review kill config") {
+	for name := range strings.FieldsSeq("start stop list status events ack mute unmute scan run review kill config monitor doctor") {
 		_, examples, _ := strings.Cut(user.Run(name, "--help"), "Examples:")
 		if !strings.Contains(examples, "dogwatch "+name) || !strings.Contains(examples, "--json") {
 			t.Errorf("%s: got %q", name, examples)

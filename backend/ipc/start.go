@@ -78,6 +78,7 @@ func (s Service) spawn(program string) (<-chan error, error) {
 	}
 	defer log.Close()
 
+	process.PassOnNoFiles()
 	cmd := exec.Command(program, s.Name)
 	cmd.Dir, cmd.Stderr, cmd.SysProcAttr = s.Dir, log, process.Detached()
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {

@@ -4,6 +4,7 @@ package process
 
 import (
 	"os"
+	"strconv"
 	"sync"
 	"syscall"
 
@@ -49,3 +50,14 @@ func askToEnd(id ID) {
 
 // KeepFilesPrivate makes all files that this process creates the user's alone.
 func KeepFilesPrivate() { syscall.Umask(0o077) }
+
+// PassOnNoFiles keeps the descriptors that this process inherited from its own
+// children. A daemon that held a script's pipe would keep it from ever closing.
+func PassOnNoFiles() {
+	entries, _ := os.ReadDir("/dev/fd")
+	for _, entry := range entries {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > syscall.Stderr {
+			syscall.CloseOnExec(fd)
+		}
+	}
+}

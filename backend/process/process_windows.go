@@ -101,3 +101,6 @@ func askToEnd(id ID) { _ = signal(id, os.Kill) }
 
 // KeepFilesPrivate does nothing: files inherit the profile folder's access list.
 func KeepFilesPrivate() {}
+
+// PassOnNoFiles does nothing: Go passes on only the handles that it is given.
+func PassOnNoFiles() {}

@@ -50,6 +50,9 @@ func (h Handle) Attach(ctx context.Context, in, out, notices *os.File) (session.
 	var exit session.Exit
 	notice := ""
 	err := ipc.Follow(ctx, h.client.Client, root+h.path+"output", func(f frame) error {
+		if f.Skipped > 0 {
+			fmt.Fprintf(notices, "\r\nDogwatch skipped %d bytes of output that this terminal fell too far behind to show.\r\n", f.Skipped)
+		}
 		if isScreen {
 			modes.observe(f.Output)
 		}

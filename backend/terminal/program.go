@@ -212,7 +212,9 @@ func (p *program) frames(ctx context.Context) iter.Seq[frame] {
 		for shown := ""; ; {
 			var f frame
 			p.mu.Lock()
-			f.Output, offset = p.output.read(offset)
+			from := offset
+			f.Output, offset = p.output.read(from)
+			f.Skipped = offset - from - int64(len(f.Output))
 			if f.Notice = shown; offset == p.output.end {
 				f.Notice, f.Exit = p.notice, p.state.Exit
 			}

@@ -56,6 +56,8 @@ type Held struct {
 // frame is one message to an attached terminal.
 type frame struct {
 	Output []byte `json:"output,omitempty"`
+	// Skipped counts the bytes before Output that are no longer kept.
+	Skipped int64 `json:"skipped,omitempty"`
 	// Notice is the reason for the freeze, for as long as there is one.
 	Notice string        `json:"notice,omitempty"`
 	Exit   *session.Exit `json:"exit,omitempty"`

@@ -18,6 +18,7 @@ const name = "claude"
 // Agent is Claude Code.
 var Agent = agent.Agent{
 	Name:     name,
+	Versions: "2.1",
 	Programs: []string{"claude", "claude.exe"},
 	Locate: func(getenv func(string) string, home string) []agent.Location {
 		return []agent.Location{{Agent: name, Dir: cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), Prefix: "projects"}}

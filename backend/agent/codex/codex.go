@@ -18,6 +18,7 @@ const name = "codex"
 // Agent is Codex CLI.
 var Agent = agent.Agent{
 	Name:        name,
+	Versions:    "0.116 to 0.177",
 	Programs:    []string{"codex", "codex.js", "codex.exe"},
 	ServiceFlag: "--managed-daemon", PrivateFlag: "--no-daemon",
 	Locate: func(getenv func(string) string, home string) []agent.Location {

@@ -28,6 +28,7 @@ const (
 // Agent is Gemini CLI.
 var Agent = agent.Agent{
 	Name:     name,
+	Versions: "0.72",
 	Programs: []string{"gemini", "gemini.js"},
 	Locate: func(getenv func(string) string, home string) []agent.Location {
 		return []agent.Location{{Agent: name, Dir: filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), home), ".gemini"), Prefix: "tmp"}}

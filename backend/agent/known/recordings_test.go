@@ -69,8 +69,8 @@ func TestTranscripts(t *testing.T) {
 				must(t, json.Unmarshal(content, &want))
 				home, err := filepath.Abs(filepath.Join(filepath.Dir(labels), "home"))
 				must(t, err)
-				if got, broken := Agents.Scan(t.Context(), locate(home), time.Time{}); len(broken) > 0 || !want.metBy(got) {
-					t.Fatalf("got %+v and %v\nwant %+v", got, broken, want)
+				if got, sources := Agents.Scan(t.Context(), locate(home), time.Time{}); len(agent.Broken(sources)) > 0 || !want.metBy(got) {
+					t.Fatalf("got %+v and %v\nwant %+v", got, sources, want)
 				}
 				replay(t, os.DirFS(home), want)
 			})

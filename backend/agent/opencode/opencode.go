@@ -15,6 +15,7 @@ const name = "opencode"
 // Agent is OpenCode.
 var Agent = agent.Agent{
 	Name:        name,
+	Versions:    "1.2 to 2.2",
 	Programs:    []string{"opencode", "opencode.exe", "opencode2", ".opencode"},
 	ServiceFlag: "--service",
 	Locate:      locate,

@@ -84,8 +84,8 @@ func (want expected) check(t *testing.T, conversations []session.Conversation) {
 
 func TestRecordings(t *testing.T) {
 	eachRecording(t, func(t *testing.T, home string, db *sql.DB, want expected) {
-		conversations, broken := agent.Set{Agent}.Scan(t.Context(), locate(noEnv, home), time.Time{})
-		if len(broken) > 0 {
+		conversations, sources := agent.Set{Agent}.Scan(t.Context(), locate(noEnv, home), time.Time{})
+		if broken := agent.Broken(sources); len(broken) > 0 {
 			t.Fatal(broken)
 		}
 		want.check(t, conversations)

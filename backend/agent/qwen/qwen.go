@@ -27,6 +27,7 @@ const (
 // Agent is Qwen Code.
 var Agent = agent.Agent{
 	Name:     name,
+	Versions: "0.15 to 0.24",
 	Programs: []string{"qwen"},
 	Locate: func(getenv func(string) string, home string) []agent.Location {
 		dir := cmp.Or(getenv("QWEN_RUNTIME_DIR"), getenv("QWEN_HOME"), filepath.Join(home, ".qwen"))
