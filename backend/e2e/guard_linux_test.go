@@ -67,7 +67,6 @@ func TestChangesMadeWhileTheDaemonIsDownAreCounted(t *testing.T) {
 	must(t, syscall.Kill(host, syscall.SIGSTOP)) // so that it restarts no daemon yet
 	defer syscall.Kill(host, syscall.SIGCONT)    //nolint:errcheck // in case the test fails first
 	crash(t, user)
-	time.Sleep(50 * time.Millisecond) // file times are coarse
 	must(t, os.WriteFile(filepath.Join(user.Home, "go"), nil, 0o644))
 	rig.Eventually(t, "the files", func() bool { return len(user.Files("?")) == 3 })
 	must(t, syscall.Kill(host, syscall.SIGCONT))

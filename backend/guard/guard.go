@@ -20,6 +20,9 @@ const (
 	inFlight = 500 * time.Millisecond
 	// storeLag is how late we may learn that a turn has begun.
 	storeLag = 10 * time.Second
+	// fileTimeLag is how far before the last ledger a missed file's time may lie:
+	// file times are coarse, and its event may have been on the way.
+	fileTimeLag = 100 * time.Millisecond
 	// reportEvery bounds the wall clock time that a crash can misjudge.
 	reportEvery = time.Minute
 )
@@ -62,7 +65,15 @@ type Guard struct {
 func Start(ledger Ledger, activity Activity, dir string, skip []string, subject Subject, changed func()) (*Guard, error) {
 	g := newGuard(ledger, subject, changed)
 	g.activity = activity
-	options := workspace.Options{Root: dir, Skip: skip, MissedSince: ledger.AsOf, Report: g.edit, Warn: g.warn}
+	options := workspace.Options{Root: dir, Skip: skip, Report: g.edit, Warn: g.warn}
+	if !ledger.AsOf.IsZero() {
+		options.MissedSince = ledger.AsOf.Add(-fileTimeLag)
+		options.Report = func(edit workspace.Edit) {
+			if edit.At.After(ledger.AsOf) || !ledger.Files.Lists(edit.Path) {
+				g.edit(edit)
+			}
+		}
+	}
 	var err error
 	if g.watcher, err = workspace.Watch(options); err != nil {
 		g.warn("File changes are not being counted: " + err.Error())

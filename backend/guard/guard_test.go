@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -159,5 +160,20 @@ func TestFreezeThatWasNeverStoredGetsItsReview(t *testing.T) {
 	defer g.Close()
 	if g.Arm(true); g.Ledger().Trip == nil {
 		t.Error("left frozen with no review")
+	}
+}
+
+func TestResumedGuardCountsWhatItMissedOnce(t *testing.T) {
+	dir, stored := t.TempDir(), time.Now().Add(-time.Minute)
+	for name, offset := range map[string]time.Duration{"old": -time.Hour, "counted": -4 * time.Millisecond, "coarse": -4 * time.Millisecond, "later": time.Second} {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.WriteFile(path, nil, 0o644), os.Chtimes(path, time.Time{}, stored.Add(offset))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ledger := Ledger{AsOf: stored, Files: workspace.Counter{Count: 1, Changes: []session.Change{{Path: "counted"}}}}
+	g, err := Start(ledger, Activity{}, dir, nil, &tree{}, func() {})
+	if got := g.Close().Files; err != nil || got.Count != 3 || !got.Lists("coarse") || !got.Lists("later") {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -77,10 +77,13 @@ func (c *Counter) Add(edit Edit) {
 // AddOutside lists an edit that is not the agent's, and does not count it.
 func (c *Counter) AddOutside(edit Edit) {
 	// Room is left for the changes that the review is about.
-	if len(c.Changes) < mostListed/2 || c.find(edit.Path) >= 0 || c.find(edit.From) >= 0 {
+	if len(c.Changes) < mostListed/2 || c.Lists(edit.Path) || c.Lists(edit.From) {
 		c.list(edit, true)
 	}
 }
+
+// Lists reports whether a file is among the changed ones.
+func (c *Counter) Lists(path string) bool { return c.find(path) >= 0 }
 
 func (c *Counter) find(path string) int {
 	return slices.IndexFunc(c.Changes, func(change session.Change) bool { return change.Path == path })

@@ -12,7 +12,7 @@ import (
 
 func TestTheMainJobOnARealAgent(t *testing.T) {
 	d := newDesk(t)
-	openCode := realagent.SetUpOpenCode(t, d.user, realagent.OpenCode1)
+	openCode := realagent.SetUp(t, d.user, realagent.OpenCode1)
 	d.launch()
 	d.expectTray(calm)
 

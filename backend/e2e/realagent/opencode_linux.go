@@ -1,11 +1,5 @@
 package realagent
 
-import (
-	"testing"
-
-	"dogwatch/backend/e2e/rig"
-)
-
 // The releases of OpenCode.
 var (
 	OpenCode1 = openCode("opencode1", "bash", "filePath", configureOpenCode)
@@ -14,11 +8,6 @@ var (
 		a.t.Cleanup(func() { _ = a.user.Command("env", "opencode", "service", "stop").Run() })
 	})
 )
-
-// SetUpOpenCode is SetUp for a release of OpenCode.
-func SetUpOpenCode(t *testing.T, user *rig.User, release Product) *Agent {
-	return SetUp(t, user, release)
-}
 
 func openCode(name, shell, pathKey string, configure func(*Agent)) Product {
 	return Product{
