@@ -21,6 +21,8 @@ type parser struct {
 	hasOrdinals bool
 	total       session.Tokens // the last running total, in the versions before
 	turnSpent   bool
+	// asked is set in a turn that has a prompt. One that compacts, or runs the user's own command, has none.
+	asked bool
 }
 
 func newParser(_ string, log *transcript.Log) func(string) {
@@ -74,13 +76,14 @@ func (p *parser) event(event gjson.Result, timestamp string) {
 	switch event.Get("type").Str {
 	case "task_started":
 		p.Prompt(timestamp)
-		p.turn, p.turnSpent = strings.Clone(cmp.Or(event.Get("turn_id").Str, p.ID+timestamp)), false
+		p.turn, p.turnSpent, p.asked = strings.Clone(cmp.Or(event.Get("turn_id").Str, p.ID+timestamp)), false, false
 		clear(p.calls)
 	case "user_message":
 		if !p.inTurn() && p.turn == "" { // versions that do not mark turns
 			p.Prompt(timestamp)
 			p.Outcome = session.Outcome{Turn: session.TurnUnknown}
 		}
+		p.asked = true
 		p.Name(event.Get("message").Str)
 	case "item_completed":
 		p.completed(event.Get("item"))
@@ -98,6 +101,7 @@ func (p *parser) event(event gjson.Result, timestamp string) {
 func (p *parser) completed(item gjson.Result) {
 	switch item.Get("type").Str {
 	case "UserMessage":
+		p.asked = true
 		p.Name(item.Get("content.0.text").Str)
 	case "FileChange":
 		if item.Get("status").Str == "completed" {
@@ -153,7 +157,7 @@ func (p *parser) ending(event gjson.Result) session.Outcome {
 	failure := event.Get("error")
 	message, info := failure.Get("message").Str, failure.Get("codex_error_info")
 	switch status := info.Get("*.http_status_code").Int(); {
-	case !failure.IsObject() && event.Get("last_agent_message").Str != "":
+	case !failure.IsObject() && (event.Get("last_agent_message").Str != "" || !p.asked):
 		return session.Done
 	case !failure.IsObject() && p.turnSpent:
 		return session.Failure(session.CauseSilent, "")

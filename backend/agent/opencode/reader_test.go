@@ -76,8 +76,13 @@ func TestOutcomes(t *testing.T) {
 			c.Step()
 		}, "open", 0},
 		"unknown with a tool is a step": {func(c opencodetest.Session) { c.Step().Tool("read", done).Finish("unknown", 1) }, "open", 0},
-		"rate limit":                    {func(c opencodetest.Session) { c.Step().Fail(429) }, "interrupted/rate_limit", 0},
-		"a finish from the future":      {func(c opencodetest.Session) { c.Step().Text("Hi").Finish("handed-over", 1) }, "unknown", 0},
+		"the user's own command":        {func(c opencodetest.Session) { c.Step().Tool("bash", done).End(fields{}) }, "completed", 2 * time.Second},
+		"a plugin's note": {func(c opencodetest.Session) {
+			c.Step().Text("Done").Finish("stop", 1)
+			c.Note()
+		}, "completed", 0},
+		"rate limit":               {func(c opencodetest.Session) { c.Step().Fail(429) }, "interrupted/rate_limit", 0},
+		"a finish from the future": {func(c opencodetest.Session) { c.Step().Text("Hi").Finish("handed-over", 1) }, "unknown", 0},
 		"a refusal with feedback goes on": {func(c opencodetest.Session) {
 			text := "The user rejected permission to use this specific tool call with the following feedback: use rg"
 			c.Step().Tool("bash", fields{"status": "error", "error": text}).Finish("tool-calls", 1)

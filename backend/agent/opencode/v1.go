@@ -39,13 +39,11 @@ func readVersion1(db *database, id string, from position) (records []record, err
 			records = append(records, r)
 			return err
 		})
-	replies := map[string]*record{}
+	byID := map[string]*record{}
 	for i, r := range records {
-		if r.role == reply {
-			replies[r.id] = &records[i]
-		}
+		byID[r.id] = &records[i]
 	}
-	if err != nil || len(replies) == 0 {
+	if err != nil {
 		return records, err
 	}
 	return records, db.each(`
@@ -55,8 +53,10 @@ func readVersion1(db *database, id string, from position) (records []record, err
 		func(rows *sql.Rows) error {
 			var message, part string
 			err := rows.Scan(&message, &part)
-			switch r := replies[message]; {
-			case r == nil:
+			switch r := byID[message]; {
+			case r != nil && r.role == prompt && gjson.Get(part, "ignored").Bool():
+				r.role = other // a plugin's note to the user, which no model answers
+			case r == nil || r.role != reply:
 			case gjson.Valid(part):
 				r.readPart(gjson.Parse(part))
 			default:

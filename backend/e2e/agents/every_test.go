@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"dogwatch/backend/e2e/realagent"
 	"dogwatch/backend/e2e/rig"
@@ -15,7 +16,8 @@ import (
 // subject is an agent and what its store can show.
 type subject struct {
 	realagent.Product
-	agent string
+	agent   string
+	compact string
 	// atQuestion is its state while it asks for permission.
 	atQuestion session.State
 	// causeOnlyInTUI is set when a headless run does not store why it failed.
@@ -23,11 +25,11 @@ type subject struct {
 }
 
 var subjects = []subject{
-	{Product: realagent.OpenCode1, agent: "opencode", atQuestion: session.Waiting},
-	{Product: realagent.Claude, agent: "claude", atQuestion: session.Waiting},
-	{Product: realagent.Codex, agent: "codex", atQuestion: session.Working},
-	{Product: realagent.Gemini, agent: "gemini", atQuestion: session.Working, causeOnlyInTUI: true},
-	{Product: realagent.Qwen, agent: "qwen", atQuestion: session.Working},
+	{Product: realagent.OpenCode1, agent: "opencode", compact: "/compact", atQuestion: session.Waiting},
+	{Product: realagent.Claude, agent: "claude", compact: "/compact", atQuestion: session.Waiting},
+	{Product: realagent.Codex, agent: "codex", compact: "/compact", atQuestion: session.Working},
+	{Product: realagent.Gemini, agent: "gemini", compact: "/compress", atQuestion: session.Working, causeOnlyInTUI: true},
+	{Product: realagent.Qwen, agent: "qwen", compact: "/compress", atQuestion: session.Working},
 }
 
 var scenarios = []struct {
@@ -36,6 +38,8 @@ var scenarios = []struct {
 }{
 	{"headless", completesHeadless},
 	{"tui", completesInItsTUI},
+	{"chores", isQuietAboutTheUsersOwnCommands},
+	{"hosted", isFrozenInItsTUI},
 	{"refused", failsToAuthenticate},
 	{"killed", isKilledMidStream},
 	{"asks", waitsForPermission},
@@ -76,6 +80,44 @@ func completesInItsTUI(t *testing.T, d *desk, s subject) {
 	tui.Quit()
 	expectFinishedWork(t, d, s)
 	d.expectAlerts(t)
+}
+
+// Compacting and the user's own shell commands leave records that look like turns with no answer.
+func isQuietAboutTheUsersOwnCommands(t *testing.T, d *desk, s subject) {
+	d.Will(realagent.Says(lastWords))
+	tui := d.OpenTUI()
+	tui.Submit(realagent.Prompt)
+	tui.Await(lastWords)
+	d.awaitOnly(t, session.Completed)
+	tui.Submit(s.compact)
+	time.Sleep(secondThoughts)
+	d.awaitLasting(t, session.Completed)
+	d.expectAlerts(t)
+
+	tui.Type("!")
+	time.Sleep(time.Second) // a key of its own, not part of a paste
+	tui.Submit(makeFile)
+	rig.Eventually(t, "the command to run", func() bool { return len(d.Files("tax.py")) == 1 })
+	time.Sleep(secondThoughts)
+	d.awaitLasting(t, session.Completed)
+	d.expectAlerts(t)
+}
+
+func isFrozenInItsTUI(t *testing.T, d *desk, s subject) {
+	frozen := make(chan struct{})
+	d.Will(append(d.Writes(2), realagent.After(frozen, d.Runs(makeFile)), realagent.Says(lastWords))...)
+	tui := d.OpenGuardedTUI("--max-mutations 2")
+	tui.Submit(realagent.Prompt)
+	d.awaitOnly(t, session.Paused)
+	close(frozen)
+	if paused := d.awaitLasting(t, session.Paused); len(d.Files("tax.py")) > 0 || paused.Agent != s.agent {
+		t.Fatalf("want it frozen, got %v and %+v", d.Files("*"), paused)
+	}
+	d.Run("review")
+	tui.Await(lastWords)
+	d.awaitOnly(t, session.Completed)
+	tui.Quit()
+	d.expectAlerts(t, session.KindReview)
 }
 
 func failsToAuthenticate(t *testing.T, d *desk, s subject) {

@@ -49,6 +49,10 @@ func (m *Model) Requests() int {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.HasSuffix(r.URL.Path, ":generateContent") || strings.HasSuffix(r.URL.Path, ":countTokens") {
+		summarise(w)
+		return
+	}
 	spoken := protocolAt(r.URL.Path, stream{w})
 	var request struct{ Tools []any }
 	if spoken == nil || json.NewDecoder(r.Body).Decode(&request) != nil {

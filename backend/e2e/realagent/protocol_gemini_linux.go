@@ -1,6 +1,9 @@
 package realagent
 
-import "net/http"
+import (
+	"encoding/json"
+	"net/http"
+)
 
 // geminiContent is Google's streamGenerateContent.
 type geminiContent struct{ stream }
@@ -29,4 +32,12 @@ func (p geminiContent) finish(part object) {
 			"candidatesTokenCount": outputTokens, "totalTokenCount": totalTokens,
 		},
 	})
+}
+
+// summarise answers the two requests, neither streamed, with which Gemini CLI compacts a conversation.
+func summarise(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(object{"totalTokens": 10, "candidates": []object{
+		{"content": object{"role": "model", "parts": []object{{"text": "<state_snapshot>Done</state_snapshot>"}}}, "finishReason": "STOP"},
+	}})
 }

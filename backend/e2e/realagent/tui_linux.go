@@ -22,6 +22,11 @@ func (a *Agent) OpenTUI() TUI { return a.open(a.product.trusting) }
 // OpenCautiousTUI starts the agent so that it asks before it runs a command.
 func (a *Agent) OpenCautiousTUI() TUI { return a.open(a.product.cautious) }
 
+// OpenGuardedTUI is OpenTUI under `dogwatch run` with the given limits.
+func (a *Agent) OpenGuardedTUI(limits string) TUI {
+	return a.open("dogwatch run " + limits + " -- " + a.product.trusting)
+}
+
 func (a *Agent) open(commandLine string) TUI {
 	tui := TUI{a.user.OpenTerminal(), a.product}
 	// Closing the terminal would let it write in a home that is being removed.

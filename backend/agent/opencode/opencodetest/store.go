@@ -128,6 +128,11 @@ func (c Session) Prompt() Session {
 	return c
 }
 
+// Note adds a message that a plugin shows to the user and keeps from the model.
+func (c Session) Note() {
+	c.message("user").Part(Fields{"type": "text", "text": "Pruned", "ignored": true})
+}
+
 // Step adds an assistant's message that is still in flight.
 func (c Session) Step() Step { return c.message("assistant") }
 
