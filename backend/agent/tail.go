@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"dogwatch/backend/session"
 )
 
 const (
@@ -68,7 +70,7 @@ func (t *tail) run(ctx context.Context, patient bool) {
 		time.Sleep(min(restFactor*time.Since(began), mostRest))
 
 		if quiet := time.Since(lastEvent); quiet < lookAgainFor {
-			next = earlier(next, time.Now().Add(max(quiet/3, leastGap)))
+			next = session.Earliest(next, time.Now().Add(max(quiet/3, leastGap)))
 		}
 		var timer <-chan time.Time
 		if !next.IsZero() {
@@ -108,7 +110,7 @@ func (t *tail) look(ctx context.Context, patient bool) time.Time {
 		if t.problem != "" || now.Sub(t.failingSince) >= lockPatience || !patient && !errors.Is(err, ErrLocked) {
 			problem = err.Error()
 		}
-		next = earlier(next, now.Add(retryEvery))
+		next = session.Earliest(next, now.Add(retryEvery))
 	}
 	if problem != t.problem || len(delta.Changed)+len(delta.Deleted) > 0 {
 		t.problem = problem
@@ -137,12 +139,4 @@ func (t *tail) catchUp(ctx context.Context) {
 	case <-t.done:
 	case <-ctx.Done():
 	}
-}
-
-// earlier returns the earlier of two times, where zero is never.
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || b.Before(a) {
-		return b
-	}
-	return a
 }

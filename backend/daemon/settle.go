@@ -31,7 +31,7 @@ func (d *daemon) settle() {
 	if d.problems.store = d.commitChanges(now, &update); d.problems.store != nil {
 		next = now.Add(retryCommit)
 	}
-	next = earliest(next, d.watch.MutedUntil, d.retire(now, &update), d.announce(now, &update))
+	next = session.Earliest(next, d.watch.MutedUntil, d.retire(now, &update), d.announce(now, &update))
 	if status := d.currentStatus(); !reflect.DeepEqual(status, d.status) {
 		d.status, update.Status = status, &status
 	}
@@ -162,12 +162,12 @@ func (d *daemon) retire(now time.Time, update *api.Update) (next time.Time) {
 		if e.stale.Load() || e.starting() {
 			continue
 		}
-		next = earliest(next, e.expires)
+		next = session.Earliest(next, e.expires)
 		if e.running() || e.hasOpenEvent() {
 			continue
 		}
 		if until := e.view.UpdatedAt.Add(session.Recent); until.After(now) {
-			next = earliest(next, until)
+			next = session.Earliest(next, until)
 			continue
 		}
 		e.stopWatch()
@@ -176,14 +176,4 @@ func (d *daemon) retire(now time.Time, update *api.Update) (next time.Time) {
 		update.Sessions = slices.DeleteFunc(update.Sessions, func(s session.Session) bool { return s.ID == id })
 	}
 	return next
-}
-
-// earliest returns the earliest of the times, where zero is never.
-func earliest(times ...time.Time) (first time.Time) {
-	for _, t := range times {
-		if !t.IsZero() && (first.IsZero() || t.Before(first)) {
-			first = t
-		}
-	}
-	return first
 }

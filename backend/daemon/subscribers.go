@@ -107,7 +107,7 @@ func (d *daemon) announce(now time.Time, update *api.Update) (next time.Time) {
 				}
 			}
 			if due, ever := event.Due(d.config.Timing); ever {
-				next = earliest(next, due)
+				next = session.Earliest(next, due)
 			}
 		}
 	}

@@ -79,6 +79,8 @@ func ProviderFailure(status int64, message string) Outcome {
 
 // Outcomes that several agents share.
 var (
+	// InTool is an open turn with a call that may be running or awaiting permission.
+	InTool     = Outcome{Turn: TurnOpen, Detail: "it may be waiting for you"}
 	Done       = Outcome{Turn: TurnCompleted}
 	Question   = Outcome{Turn: TurnAsking, Detail: "it asked a question"}
 	Permission = Outcome{Turn: TurnAsking, Detail: "it asks for permission"}

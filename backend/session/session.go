@@ -152,3 +152,13 @@ func Names(sessions []Session) string {
 	}
 	return strings.Join(ids, ", ")
 }
+
+// Earliest returns the earliest of the times, where zero is never.
+func Earliest(times ...time.Time) (first time.Time) {
+	for _, t := range times {
+		if !t.IsZero() && (first.IsZero() || t.Before(first)) {
+			first = t
+		}
+	}
+	return first
+}

@@ -201,7 +201,7 @@ func (p *parser) awaitCalls() {
 		case p.marksStarts && needsPermission && (p.Outcome.Turn != session.TurnAsking || id < p.Outcome.Record):
 			p.Settle(session.Permission, id, startGrace)
 		case p.Outcome.Turn != session.TurnAsking:
-			p.Outcome = transcript.InTool
+			p.Outcome = session.InTool
 		}
 	}
 }

@@ -137,7 +137,7 @@ func (p *parser) item(item gjson.Result) {
 	}
 	p.Outcome = transcript.Open
 	for id, tool := range p.calls {
-		if p.Outcome = transcript.InTool; tool == "request_user_input" {
+		if p.Outcome = session.InTool; tool == "request_user_input" {
 			p.Settle(session.Question, p.turn+id, 0)
 			return
 		}

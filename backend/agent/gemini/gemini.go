@@ -133,7 +133,7 @@ func (p *parser) response(id, timestamp string, record gjson.Result) {
 		case status == "scheduled" && tool == "ask_user":
 			outcome = session.Question
 		case status == "scheduled" && outcome != session.Question:
-			outcome = transcript.InTool
+			outcome = session.InTool
 		}
 		timestamp = max(timestamp, call.Get("timestamp").Str)
 	}

@@ -124,7 +124,7 @@ func (r *record) outcome(h header) session.Outcome {
 	case !r.unstartedShell.IsZero() && h.marksShellStart():
 		return session.Outcome{Turn: session.TurnAsking, Detail: "it asks to run a command", Grace: shellStart}
 	case r.completed.IsZero() && r.hasTool:
-		return session.Outcome{Turn: session.TurnOpen, Detail: "it may be waiting for you"}
+		return session.InTool
 	case !r.completed.IsZero() && r.finish == "" && r.hasTool && h.layout == version1:
 		return session.Outcome{Turn: session.TurnCompleted, Grace: followUp} // the user's own !command
 	case r.completed.IsZero(), r.finish == "":

@@ -116,7 +116,7 @@ func (p *parser) assistant(record gjson.Result, uuid string) {
 func (p *parser) awaitCalls() {
 	p.Outcome = transcript.Open
 	for id, tool := range p.calls {
-		if p.Outcome = transcript.InTool; tool == "ask_user_question" {
+		if p.Outcome = session.InTool; tool == "ask_user_question" {
 			p.Settle(session.Question, id, 0)
 			return
 		}

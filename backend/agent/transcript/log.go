@@ -100,8 +100,6 @@ func (l *Log) Name(prompt string) {
 // Outcomes that all formats share.
 var (
 	Open = session.Outcome{Turn: session.TurnOpen}
-	// InTool is an open turn with a call that may be running or awaiting permission.
-	InTool = session.Outcome{Turn: session.TurnOpen, Detail: "it may be waiting for you"}
 	// Background is a turn that goes on in sub-agents while the agent itself is at its prompt.
 	Background = session.Outcome{Turn: session.TurnOpen, Detail: "its sub-agents have not reported back"}
 	Aborted    = session.Outcome{Turn: session.TurnAborted}

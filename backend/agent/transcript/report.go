@@ -71,7 +71,7 @@ func (r *reader) conversation(id string, family []*file) (c session.Conversation
 		if f.log.updated.After(c.UpdatedAt) {
 			c.UpdatedAt = f.log.updated
 		}
-		if c.Turn == session.TurnOpen && (f.log.Outcome.Turn == session.TurnAsking || f.log.Outcome == InTool) {
+		if c.Turn == session.TurnOpen && (f.log.Outcome.Turn == session.TurnAsking || f.log.Outcome == session.InTool) {
 			c.Outcome = f.log.Outcome
 		}
 	}
