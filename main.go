@@ -1,5 +1,3 @@
-//go:build !bindings
-
 // Dogwatch-app is the tray, the window, the notifications and the review dialog.
 // It is only a client of the daemon: closing it changes nothing for an agent.
 package main
@@ -32,6 +30,9 @@ func main() {
 }
 
 func run() error {
+	if desktop.ListingMethods {
+		return wails.Run(&options.App{Bind: []any{&App{}}})
+	}
 	paths, err := config.FindPaths()
 	if err != nil {
 		return err

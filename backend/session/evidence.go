@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -65,6 +66,7 @@ func ProviderFailure(status int64, message string) Outcome {
 	if status == 401 || status == 403 {
 		return Failure(CauseAuth, detail) // the message may quote the key
 	}
+	message, _, _ = strings.Cut(message, ": {") // the reply's body is not for people
 	switch message = Brief(message, 120); {
 	case status < 400:
 		detail = message

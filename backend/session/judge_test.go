@@ -97,3 +97,12 @@ func TestSlowAtTheSoftTimeout(t *testing.T) {
 		t.Errorf("got %+v", v)
 	}
 }
+
+func TestProviderFailureQuotesNeitherBodyNorKey(t *testing.T) {
+	if got := ProviderFailure(500, `Overloaded: {"error":{}}`); got != Failure(CauseUpstream, "HTTP 500: Overloaded") {
+		t.Errorf("got %+v", got)
+	}
+	if got := ProviderFailure(401, "Incorrect API key sk-123"); got != Failure(CauseAuth, "HTTP 401") {
+		t.Errorf("got %+v", got)
+	}
+}
