@@ -43,6 +43,8 @@ type daemon struct {
 	stop     context.CancelFunc
 	// wake asks for a settling; hostStarted, for a link to the host.
 	wake, hostStarted signal
+	// adopted is closed once the programs that were hosted before us are guarded again.
+	adopted chan struct{}
 
 	mu          sync.Mutex
 	entries     map[string]*entry // by session id
@@ -79,7 +81,7 @@ func Serve(ctx context.Context, options Options) (err error) {
 	defer claim.Release()
 	d := &daemon{
 		Options: options, host: terminal.NewClient(options.Paths.State), config: config.Default(),
-		wake: make(signal, 1), hostStarted: make(signal, 1), settled: make(chan struct{}),
+		wake: make(signal, 1), hostStarted: make(signal, 1), settled: make(chan struct{}), adopted: make(chan struct{}),
 		entries: map[string]*entry{}, subscribers: map[*subscriber]bool{},
 	}
 	if d.store, err = store.Open(filepath.Join(options.Paths.State, "dogwatch.db")); err != nil {
@@ -99,14 +101,13 @@ func Serve(ctx context.Context, options Options) (err error) {
 	defer d.stop()
 	// The link outlasts the rest, to say farewell.
 	linked, unlink := context.WithCancel(context.WithoutCancel(ctx))
-	adopted := make(chan struct{})
 	var link sync.WaitGroup
-	link.Go(func() { d.linkHost(linked, sync.OnceFunc(func() { close(adopted) })) })
+	link.Go(func() { d.linkHost(linked, sync.OnceFunc(func() { close(d.adopted) })) })
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return d.follower.Serve(ctx) })
 	group.Go(func() error { return d.settleOnWake(ctx) })
 	group.Go(func() error {
-		<-adopted // before the stores, whose conversations may be hosted programs'
+		<-d.adopted // before the stores, whose conversations may be hosted programs'
 		d.catchUp(ctx, d.locations()...)
 		return ipc.Serve(ctx, listener, api.Handler(d))
 	})

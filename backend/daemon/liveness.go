@@ -82,11 +82,15 @@ func (d *daemon) startWatch(e *entry, c session.Conversation) {
 
 	var watch *supervise.Turn
 	watch = supervise.Watch(workers, quietFor, timeout, func(finding supervise.Finding) {
+		<-d.adopted
 		if finding == supervise.Gone {
 			if e.Launch != nil {
 				time.Sleep(hostReports)
 			}
-			d.catchUp(context.Background()) // its last records may say that it ended well
+			// Its last records, perhaps written in our absence, may say that it ended well.
+			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+			defer cancel()
+			d.follower.CatchUp(ctx, d.locations()...)
 		}
 		d.change(func() {
 			if e.watch != watch {

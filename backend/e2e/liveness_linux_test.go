@@ -47,7 +47,7 @@ func TestTurnDiesOnlyWithTheLastProcessThatCouldBeRunningIt(t *testing.T) {
 	_, killOther := startAs(t, user, "opencode", "")
 	startAs(t, user, "opencode", "", "--service") // of some other store
 	store.Session("open", "Open", user.Project).Prompt().Step()
-	store.Session("done", "Done", user.Project).Prompt().Step().Text("Done").Finish("stop", 1)
+	endsUnseen := store.Session("done", "Done", user.Project).Prompt().Step()
 	store.Session("untied", "In a container", "/elsewhere").Prompt().Step()
 	awaitEvidence(user, "open", "Any of 2 processes")
 	awaitEvidence(user, "untied", "No process was found")
@@ -58,9 +58,11 @@ func TestTurnDiesOnlyWithTheLastProcessThatCouldBeRunningIt(t *testing.T) {
 		t.Fatalf("with one process left:\n%s", out)
 	}
 	user.Run("stop")
+	endsUnseen.Text("Done").Finish("stop", 1)
 	killOther()
 	user.Run("start")
 	user.AwaitState("open", session.Interrupted)
+	user.AwaitState("done", session.Completed)
 	if alerts := user.Alerts(); len(alerts) != 1 || alerts[0].Cause != session.CauseDied {
 		t.Errorf("got %+v", alerts)
 	}

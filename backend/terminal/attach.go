@@ -63,11 +63,11 @@ func (h Handle) Attach(ctx context.Context, in, out, notices *os.File) (session.
 			exit = *f.Exit
 			return io.EOF
 		}
-		switch {
-		case f.Notice == notice:
-		case f.Notice != "":
+		// Output that was on its way when the freeze came may have drawn over the banner.
+		switch overdrawn := len(f.Output) > 0 && modes.fullScreen(); {
+		case f.Notice != "" && (f.Notice != notice || overdrawn):
 			fmt.Fprint(notices, modes.banner(f.Notice, SizeOf(notices)))
-		case modes.fullScreen():
+		case f.Notice != notice && modes.fullScreen():
 			h.repaint(SizeOf(out))
 		}
 		notice = f.Notice

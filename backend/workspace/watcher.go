@@ -151,7 +151,7 @@ func (w *Watcher) run() {
 		case event := <-events:
 			w.handle(event)
 		case <-moveExpired:
-			w.endMove()
+			w.drain(events) // on a busy machine the second half may be waiting all the same
 		case <-lost: //nolint:errcheck // whatever the error, events may have been missed
 			w.rescanAll(slices.Collect(maps.Keys(w.folders)))
 		case <-poll:
@@ -162,22 +162,25 @@ func (w *Watcher) run() {
 			w.add(w.root, rootRules(w.root), true, func(string, fs.DirEntry) {})
 			close(reloaded)
 		case <-w.stop:
-			w.drain(events)
+			w.drain(events) // so that a program's last changes are counted
 			return
 		}
 	}
 }
 
-// drain takes the events that are on their way, so that a program's last changes are counted.
+// drain takes the events that are on their way, and ends a move that none of them ends.
 func (w *Watcher) drain(events <-chan fsnotify.Event) {
-	defer w.endMove()
 	for deadline := time.Now().Add(moveWait); time.Now().Before(deadline); {
 		select {
 		case event := <-events:
 			w.handle(event)
 		case <-time.After(2 * time.Millisecond):
+			w.endMove()
 			return
 		}
+	}
+	if w.moving != nil { // it may have only just begun
+		w.moving.expired = time.After(moveWait)
 	}
 }
 

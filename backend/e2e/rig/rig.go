@@ -64,6 +64,7 @@ func NewUser(t T) *User {
 	home := t.TempDir()
 	u := &User{t: t, Home: home, Project: filepath.Join(home, "shop"), State: filepath.Join(home, "dogwatch")}
 	u.Env = []string{"HOME=" + home, "DOGWATCH_HOME=" + u.State, "PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "LANG=C.UTF-8"}
+	u.Env = append(u.Env, "HISTFILE=/dev/null") // or a closing shell writes in a home that is being removed
 	u.Client = api.NewClient(u.State)
 	if err := os.Mkdir(u.Project, 0o755); err != nil {
 		t.Fatalf("%v", err)
