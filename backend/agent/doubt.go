@@ -15,8 +15,6 @@ type doubted struct {
 	until time.Time // zero once believed
 }
 
-func newDoubt() doubt { return doubt{} }
-
 // admit returns the conversations as they may be reported now. The grace runs
 // from when an outcome was seen, or for those found at the start, from when it
 // was written.
@@ -50,8 +48,8 @@ func (d doubt) release(now time.Time) (believed []session.Conversation, next tim
 		case held.until.IsZero():
 		case !held.until.After(now):
 			believed, d[id] = append(believed, held.Conversation), doubted{Conversation: held.Conversation}
-		case next.IsZero() || held.until.Before(next):
-			next = held.until
+		default:
+			next = session.Earliest(next, held.until)
 		}
 	}
 	return believed, next

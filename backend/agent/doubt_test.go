@@ -14,7 +14,7 @@ func cutAt(written time.Time) []session.Conversation {
 }
 
 func TestOutcomeIsBelievedOnlyAfterItsGrace(t *testing.T) {
-	d := newDoubt()
+	d := doubt{}
 	// The grace runs from when it is seen, whatever the agent's clock said.
 	if got := d.admit(cutAt(noon.Add(-time.Hour)), noon, false); got[0].Turn != session.TurnOpen {
 		t.Fatalf("believed at once: %+v", got)
@@ -31,7 +31,7 @@ func TestOutcomeIsBelievedOnlyAfterItsGrace(t *testing.T) {
 }
 
 func TestSecondCutGetsAGraceOfItsOwn(t *testing.T) {
-	d := newDoubt()
+	d := doubt{}
 	d.admit(cutAt(noon), noon, false)
 	d.admit(cutAt(noon.Add(time.Second)), noon.Add(time.Second), false)
 	if believed, _ := d.release(noon.Add(2500 * time.Millisecond)); len(believed) > 0 {
@@ -40,7 +40,7 @@ func TestSecondCutGetsAGraceOfItsOwn(t *testing.T) {
 }
 
 func TestOverturnedOutcomeIsNeverReported(t *testing.T) {
-	d := newDoubt()
+	d := doubt{}
 	d.admit(cutAt(noon), noon, false)
 	d.admit([]session.Conversation{{ID: "ses", Outcome: session.Outcome{Turn: session.TurnOpen}}}, noon.Add(time.Second), false)
 	if believed, next := d.release(noon.Add(time.Minute)); len(believed) > 0 || !next.IsZero() {
@@ -49,7 +49,7 @@ func TestOverturnedOutcomeIsNeverReported(t *testing.T) {
 }
 
 func TestOldOutcomeFoundAtTheStartIsBelieved(t *testing.T) {
-	if got := newDoubt().admit(cutAt(noon.Add(-time.Minute)), noon, true); got[0].Turn != session.TurnInterrupted {
+	if got := (doubt{}).admit(cutAt(noon.Add(-time.Minute)), noon, true); got[0].Turn != session.TurnInterrupted {
 		t.Errorf("got %+v", got)
 	}
 }

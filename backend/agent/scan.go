@@ -48,7 +48,7 @@ func (s Set) Scan(ctx context.Context, locations []Location, since time.Time) ([
 		listed[c.ID] = true
 		return repeated || c.UpdatedAt.Before(since)
 	})
-	return newDoubt().admit(conversations, time.Now(), true), sources
+	return doubt{}.admit(conversations, time.Now(), true), sources
 }
 
 func readOnce(ctx context.Context, reader Reader) (Delta, error) {

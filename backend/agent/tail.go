@@ -44,7 +44,7 @@ type tail struct {
 func startTail(ctx context.Context, reader Reader, justAppeared bool, report func(Delta, string)) *tail {
 	ctx, stop := context.WithCancel(ctx)
 	t := &tail{
-		reader: reader, report: report, stop: stop, doubt: newDoubt(), atStart: !justAppeared,
+		reader: reader, report: report, stop: stop, doubt: doubt{}, atStart: !justAppeared,
 		wake: make(chan struct{}, 1), flush: make(chan chan struct{}), done: make(chan struct{}),
 	}
 	if watcher, ok := reader.(Watcher); ok {

@@ -66,7 +66,8 @@ func (d *daemon) follow(ctx context.Context, held terminal.Held) {
 	if e != nil && (e.starting() || e.running() && (*e.Program != held.Program || e.tree.Load() == nil)) {
 		e.setProgram(held.Program)
 		if e.running() && e.Guarded && e.guard == nil {
-			resume = d.resumeGuard(e, *e.Ledger, d.activityOf(e), held.Program)
+			ledger, activity := *e.Ledger, d.activityOf(e)
+			resume = func() { d.resumeGuard(e, ledger, activity, held.Program) }
 		}
 		d.settle()
 	}
@@ -102,17 +103,15 @@ func (d *daemon) entryOf(held terminal.Held) *entry {
 	return e
 }
 
-// resumeGuard returns the work, to be done without the lock, of guarding a program that an earlier daemon guarded.
-func (d *daemon) resumeGuard(e *entry, ledger guard.Ledger, activity guard.Activity, program session.Program) func() {
-	return func() {
-		g, _ := d.startGuard(e, ledger, activity) // with its folder gone, the guard warns and the other gauges hold
-		g.Arm(program.Frozen)
-		d.change(func() {
-			e.guard = g
-			e.stale.Store(true)
-		})
-		d.probe(e, program)
-	}
+// resumeGuard guards a program that an earlier daemon guarded. It is called without the lock.
+func (d *daemon) resumeGuard(e *entry, ledger guard.Ledger, activity guard.Activity, program session.Program) {
+	g, _ := d.startGuard(e, ledger, activity) // with its folder gone, the guard warns and the other gauges hold
+	g.Arm(program.Frozen)
+	d.change(func() {
+		e.guard = g
+		e.stale.Store(true)
+	})
+	d.probe(e, program)
 }
 
 // lose records that the host has gone, and ends what its programs left behind,
