@@ -1,5 +1,5 @@
 // Package opencode reads the SQLite store of OpenCode, versions 1 and 2.
-// docs/opencode.md says what its rows mean.
+// docs/agents.md says what its rows mean.
 package opencode
 
 import (
